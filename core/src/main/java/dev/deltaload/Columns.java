@@ -1,0 +1,56 @@
+package dev.deltaload;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** Column names in their order. They are found ignoring letter case and surrounding spaces. */
+public final class Columns {
+  private final List<String> names;
+  private final Map<String, Integer> indexes = new HashMap<>();
+
+  public Columns(List<String> names) {
+    this.names = List.copyOf(names);
+    for (int i = 0; i < this.names.size(); i++) {
+      indexes.putIfAbsent(fold(this.names.get(i)), i);
+    }
+  }
+
+  /** The form that all spellings of one column name share. */
+  public static String fold(String name) {
+    return name.strip().toLowerCase(Locale.ROOT);
+  }
+
+  public List<String> names() {
+    return names;
+  }
+
+  public int size() {
+    return names.size();
+  }
+
+  /** The position of the first column with this name, or -1. */
+  public int indexOf(String name) {
+    return indexes.getOrDefault(fold(name), -1);
+  }
+
+  public boolean contains(String name) {
+    return indexOf(name) >= 0;
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof Columns that && names.equals(that.names);
+  }
+
+  @Override
+  public int hashCode() {
+    return names.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return String.join(", ", names);
+  }
+}

@@ -1,0 +1,39 @@
+package dev.deltaload;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The counts of one comparison.
+ *
+ * @param duplicates the records, on either side, that were dropped because their key repeats
+ * @param columns the columns of the new side
+ * @param changedByColumn for each column with changes, the number of records that differ in it
+ * @param warnings sentences for the user, about things that did not stop the comparison
+ */
+public record Summary(
+    long added,
+    long changed,
+    long deleted,
+    long unchanged,
+    long duplicates,
+    List<String> columns,
+    List<String> columnsAdded,
+    List<String> columnsRemoved,
+    Map<String, Long> changedByColumn,
+    List<String> warnings) {
+
+  public boolean hasChanges() {
+    return added + changed + deleted > 0;
+  }
+
+  /** The records of the old side, without repeats and rejects. */
+  public long oldRecords() {
+    return deleted + changed + unchanged;
+  }
+
+  /** The records of the new side, without repeats and rejects. */
+  public long newRecords() {
+    return added + changed + unchanged;
+  }
+}
