@@ -1,0 +1,7 @@
+package dev.deltaload.bench.data;
+
+/** Which snapshot of a pair. */
+public enum Side {
+  OLD,
+  NEW
+}
