@@ -12,10 +12,24 @@
   <artifactId>deltaload-cli</artifactId>
   <description>The deltaload command.</description>
 
+  <properties>
+    <package.formats>tar.gz,zip</package.formats>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.deltaload</groupId>
       <artifactId>deltaload-feeds</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.deltaload</groupId>
+      <artifactId>deltaload-connectors</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.deltaload</groupId>
+      <artifactId>deltaload-server</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -29,4 +43,39 @@
       <scope>runtime</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifest>
+              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+            </manifest>
+          </archive>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <finalName>deltaload-${project.version}</finalName>
+              <appendAssemblyId>false</appendAssemblyId>
+              <attach>false</attach>
+              <descriptors>
+                <descriptor>src/assembly/package.xml</descriptor>
+              </descriptors>
+              <formats>${package.formats}</formats>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

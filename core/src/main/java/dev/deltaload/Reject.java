@@ -11,4 +11,10 @@ import org.jspecify.annotations.Nullable;
  * @param text the record as it stands in the file
  */
 public record Reject(
-    String file, long line, String reason, @Nullable List<String> key, String text) {}
+    String file, long line, String reason, @Nullable List<String> key, String text) {
+
+  /** The error to raise where bad records are not tolerated. */
+  public DeltaloadException toError() {
+    return DeltaloadException.badData(file, line, reason);
+  }
+}

@@ -1,0 +1,87 @@
+package dev.deltaload.cli.diff;
+
+import dev.deltaload.ByteSize;
+import dev.deltaload.DeltaloadException;
+import dev.deltaload.ReadOptions;
+import java.nio.charset.Charset;
+import picocli.CommandLine.Option;
+
+/** The options that say how to read a file. */
+public final class ReadFlags {
+  private final ReadOptions.Builder options = ReadOptions.builder();
+
+  @Option(
+      names = {"-d", "--delimiter"},
+      paramLabel = "TEXT",
+      description = "What stands between fields. Default: , ; | or tab, as each header has it.")
+  void delimiter(String delimiter) {
+    options.delimiter(delimiter);
+  }
+
+  @Option(
+      names = "--quote",
+      paramLabel = "CHAR",
+      description = "The character around quoted fields, or '' for none. Default: \".")
+  void quote(String quote) {
+    options.quote(quote);
+  }
+
+  @Option(
+      names = "--escape",
+      paramLabel = "CHAR",
+      description = "The character that turns a quote, delimiter or line break into text.")
+  void escape(String escape) {
+    options.escape(escape);
+  }
+
+  @Option(
+      names = "--encoding",
+      paramLabel = "NAME",
+      description = "The encoding of files without a byte order mark. Default: utf-8.")
+  void encoding(String name) {
+    try {
+      options.encoding(Charset.forName(name));
+    } catch (IllegalArgumentException e) {
+      throw DeltaloadException.usage(
+          "--encoding " + name + " is unknown. Try utf-8, windows-1252, iso-8859-1 or utf-16le.");
+    }
+  }
+
+  @Option(
+      names = "--header-line",
+      paramLabel = "N",
+      description = "The header's line. Default: the first that names the key.")
+  void headerLine(int line) {
+    options.headerLine(line);
+  }
+
+  @Option(names = "--no-header", description = "There is no header. Columns are named 1, 2, ...")
+  void noHeader(boolean noHeader) {
+    options.noHeader(noHeader);
+  }
+
+  @Option(names = "--skip-footer", paramLabel = "N", description = "Leave out the last N lines.")
+  void skipFooter(int lines) {
+    options.skipFooter(lines);
+  }
+
+  @Option(
+      names = "--max-record-size",
+      paramLabel = "SIZE",
+      description = "Refuse larger records. Default: 32m.")
+  void maxRecordSize(ByteSize size) {
+    options.maxRecordSize(size);
+  }
+
+  @Option(
+      names = "--max-columns",
+      paramLabel = "N",
+      description = "Refuse more columns. Default: 20000.")
+  void maxColumns(int count) {
+    options.maxColumns(count);
+  }
+
+  public ReadOptions options() {
+    return options.build();
+  }
+}

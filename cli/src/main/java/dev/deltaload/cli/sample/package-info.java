@@ -1,0 +1,5 @@
+/** The commands that look at a sample file. */
+@NullMarked
+package dev.deltaload.cli.sample;
+
+import org.jspecify.annotations.NullMarked;

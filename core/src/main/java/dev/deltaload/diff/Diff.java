@@ -1,0 +1,200 @@
+package dev.deltaload.diff;
+
+import dev.deltaload.ByteSize;
+import dev.deltaload.Change;
+import dev.deltaload.CompareOptions;
+import dev.deltaload.DeltaloadException;
+import dev.deltaload.Input;
+import dev.deltaload.Reject;
+import dev.deltaload.Summary;
+import dev.deltaload.engine.Tuning;
+import dev.deltaload.io.Scratch;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.DoubleConsumer;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Compares two snapshots.
+ *
+ * <pre>{@code
+ * Summary summary = Diff.of(old, now).key("sku").deltaTo(delta).run();
+ * }</pre>
+ */
+public final class Diff {
+  final @Nullable Input old;
+  final Input now;
+  List<String> key = List.of();
+  CompareOptions compare = CompareOptions.DEFAULTS;
+  List<Input> unsettled = List.of();
+  boolean everyKeyUnsettled;
+  @Nullable Consumer<Reject> rejects;
+
+  @Nullable Destination delta;
+  @Nullable Destination deleted;
+  @Nullable Destination summary;
+  @Nullable String opColumn;
+  boolean byteOrderMark;
+  @Nullable Predicate<Change> filter;
+  final List<Consumer<Change>> listeners = new ArrayList<>();
+  DoubleConsumer progress = fraction -> {};
+
+  int threads = Runtime.getRuntime().availableProcessors();
+  ByteSize memory = ByteSize.mebibytes(1024);
+  Path scratch = Scratch.systemFolder();
+
+  /** Lets tests shrink the engine's blocks, pages and hashes. */
+  UnaryOperator<Tuning> retune = tuning -> tuning;
+
+  private Diff(@Nullable Input old, Input now) {
+    this.old = old;
+    this.now = now;
+  }
+
+  public static Diff of(Path old, Path now) {
+    return of(Input.of(old), Input.of(now));
+  }
+
+  public static Diff of(Input old, Input now) {
+    return new Diff(old, now);
+  }
+
+  /** A comparison with nothing, in which every record is added. */
+  public static Diff firstLoad(Input now) {
+    return new Diff(null, now);
+  }
+
+  /** The columns that identify a record. Without any, the whole record does. */
+  public Diff key(String... columns) {
+    return key(List.of(columns));
+  }
+
+  public Diff key(List<String> columns) {
+    this.key = List.copyOf(columns);
+    return this;
+  }
+
+  public Diff compare(CompareOptions options) {
+    this.compare = options;
+    return this;
+  }
+
+  /**
+   * Names files of records, or just of their key columns, whose state in a target is in doubt. Such
+   * a key is changed if the new side has it, and deleted if not.
+   */
+  public Diff unsettled(List<Input> lists) {
+    this.unsettled = List.copyOf(lists);
+    return this;
+  }
+
+  /** Puts every key of the old side in doubt, so that all records are sent, and deletes too. */
+  public Diff everyKeyUnsettled() {
+    this.everyKeyUnsettled = true;
+    return this;
+  }
+
+  /**
+   * Leaves bad records out instead of failing. The new side's are reported in file order, before
+   * any change. To the comparison they are absent.
+   */
+  public Diff onReject(Consumer<Reject> listener) {
+    this.rejects = listener;
+    return this;
+  }
+
+  /** Writes the new file's header and its added and changed records, byte for byte. */
+  public Diff deltaTo(Path file) {
+    this.delta = new Destination.ToFile(file);
+    return this;
+  }
+
+  /** As {@link #deltaTo(Path)}, to a stream that is flushed and left open. */
+  public Diff deltaTo(OutputStream stream) {
+    this.delta = new Destination.ToStream(stream);
+    return this;
+  }
+
+  /** Writes the old file's header and its deleted records. */
+  public Diff deletedTo(Path file) {
+    this.deleted = new Destination.ToFile(file);
+    return this;
+  }
+
+  /** Writes the summary as JSON. */
+  public Diff summaryTo(Path file) {
+    this.summary = new Destination.ToFile(file);
+    return this;
+  }
+
+  /** Adds the deleted records to the delta, and a first column with each record's operation. */
+  public Diff opColumn(String name) {
+    this.opColumn = name;
+    return this;
+  }
+
+  /** Starts UTF-8 output with a byte order mark, by which Excel knows the encoding. */
+  public Diff byteOrderMark() {
+    this.byteOrderMark = true;
+    return this;
+  }
+
+  /**
+   * Streams the changes, on the calling thread: added and changed records in the new file's order,
+   * then deleted ones in the old file's.
+   */
+  public Diff onChange(Consumer<Change> listener) {
+    listeners.add(listener);
+    return this;
+  }
+
+  /**
+   * Keeps changes that fail a test from all outputs and listeners, though they are still counted.
+   * Several threads call the test at once.
+   */
+  public Diff only(Predicate<Change> test) {
+    this.filter = test;
+    return this;
+  }
+
+  /** Reports the part done, from 0 to 1, on any thread. */
+  public Diff onProgress(DoubleConsumer listener) {
+    this.progress = listener;
+    return this;
+  }
+
+  /** The most threads to use. By default, one for each core. */
+  public Diff threads(int count) {
+    if (count < 1) {
+      throw DeltaloadException.usage("-j " + count + " is too few threads. Give 1 or more.");
+    }
+    this.threads = count;
+    return this;
+  }
+
+  /** The memory to stay within, 1 GiB by default, or the heap if that is smaller. */
+  public Diff memory(ByteSize size) {
+    this.memory = size;
+    return this;
+  }
+
+  /** The folder for what does not fit in memory. By default, the system's temporary folder. */
+  public Diff scratch(Path folder) {
+    this.scratch = folder;
+    return this;
+  }
+
+  /**
+   * Compares, and writes the outputs.
+   *
+   * @throws DeltaloadException if it fails, in which case no output file has appeared
+   */
+  public Summary run() {
+    return new DiffRun(this).run();
+  }
+}

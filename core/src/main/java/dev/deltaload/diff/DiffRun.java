@@ -1,0 +1,111 @@
+package dev.deltaload.diff;
+
+import static dev.deltaload.Change.Kind.ADDED;
+import static dev.deltaload.Change.Kind.CHANGED;
+import static dev.deltaload.Change.Kind.DELETED;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.deltaload.Columns;
+import dev.deltaload.DeltaloadException;
+import dev.deltaload.Input;
+import dev.deltaload.Summary;
+import dev.deltaload.engine.Comparison;
+import dev.deltaload.engine.Rules;
+import dev.deltaload.engine.Side;
+import dev.deltaload.engine.Sink;
+import dev.deltaload.engine.Tuning;
+import dev.deltaload.format.SnapshotFile;
+import dev.deltaload.io.AtomicFile;
+import dev.deltaload.io.Scratch;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** Carries out a {@link Diff}: opens its inputs and outputs, and runs the engine between them. */
+final class DiffRun {
+  private final Diff diff;
+  private final List<Input> inputs = new ArrayList<>();
+
+  DiffRun(Diff diff) {
+    this.diff = diff;
+    if (diff.old != null) {
+      inputs.add(diff.old);
+    }
+    inputs.add(diff.now);
+    inputs.addAll(diff.unsettled);
+  }
+
+  Summary run() {
+    try (Scratch scratch = new Scratch(diff.scratch);
+        Outputs outputs = new Outputs(inputs)) {
+      List<SnapshotFile> files = Opener.openAll(inputs, diff.key, diff.threads, scratch);
+      int newIndex = diff.old == null ? 0 : 1;
+      SnapshotFile now = files.get(newIndex);
+      SnapshotFile old = files.get(0);
+      Side oldSide =
+          new Side(
+              files.subList(0, newIndex),
+              files.subList(newIndex + 1, files.size()),
+              diff.everyKeyUnsettled);
+      Side newSide = new Side(List.of(now));
+
+      long seed = ThreadLocalRandom.current().nextLong();
+      Rules rules = new Rules(diff.key, diff.compare, List.of(now, old), seed);
+      Tuning tuning =
+          diff.retune.apply(Comparison.tune(oldSide, newSide, rules, diff.threads, diff.memory));
+      Sink sink = sink(old, now, outputs);
+      AtomicFile summaryFile = diff.summary == null ? null : outputs.open(diff.summary);
+
+      Comparison.Counts counts =
+          new Comparison(oldSide, newSide, rules, tuning, scratch, diff.progress)
+              .run(sink, diff.rejects);
+      scratch.checkUnchanged();
+
+      Summary summary = summarize(counts, old.columns(), now.columns());
+      if (summaryFile != null) {
+        summaryFile.stream().write(SummaryJson.of(summary).getBytes(UTF_8));
+      }
+      outputs.commit();
+      return summary;
+    } catch (IOException e) {
+      throw DeltaloadException.io("the summary", "write", e);
+    }
+  }
+
+  private Sink sink(SnapshotFile old, SnapshotFile now, Outputs outputs) {
+    List<Sink> sinks = new ArrayList<>();
+    if (diff.delta != null) {
+      sinks.add(
+          outputs.records(
+              diff.delta,
+              now.writer(diff.opColumn),
+              diff.opColumn == null
+                  ? EnumSet.of(ADDED, CHANGED)
+                  : EnumSet.of(ADDED, CHANGED, DELETED),
+              diff.byteOrderMark));
+    }
+    if (diff.deleted != null) {
+      sinks.add(
+          outputs.records(diff.deleted, old.writer(null), EnumSet.of(DELETED), diff.byteOrderMark));
+    }
+    diff.listeners.forEach(listener -> sinks.add(Sinks.calling(listener)));
+    return Sinks.all(sinks, diff.filter);
+  }
+
+  private static Summary summarize(Comparison.Counts counts, Columns old, Columns now) {
+    return new Summary(
+        counts.added(),
+        counts.changed(),
+        counts.deleted(),
+        counts.unchanged(),
+        counts.duplicates(),
+        now.names(),
+        now.names().stream().filter(name -> !old.contains(name)).toList(),
+        old.names().stream().filter(name -> !now.contains(name)).toList(),
+        Collections.unmodifiableMap(counts.changedByColumn()),
+        List.copyOf(counts.warnings()));
+  }
+}

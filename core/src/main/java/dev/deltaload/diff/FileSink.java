@@ -1,0 +1,78 @@
+package dev.deltaload.diff;
+
+import dev.deltaload.Change;
+import dev.deltaload.DeltaloadException;
+import dev.deltaload.engine.Difference;
+import dev.deltaload.engine.Sink;
+import dev.deltaload.format.RecordWriter;
+import dev.deltaload.io.AtomicFile;
+import dev.deltaload.io.Bytes;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Writes some kinds of change to a file. Not a byte goes out before the inputs are found sound. */
+final class FileSink implements Sink {
+  private final AtomicFile file;
+  private final RecordWriter writer;
+  private final Set<Change.Kind> kinds;
+  private final boolean byteOrderMark;
+  private @Nullable OutputStream out;
+
+  FileSink(AtomicFile file, RecordWriter writer, Set<Change.Kind> kinds, boolean byteOrderMark) {
+    this.file = file;
+    this.writer = writer;
+    this.kinds = kinds;
+    this.byteOrderMark = byteOrderMark;
+  }
+
+  @Override
+  public Batch newBatch() {
+    Bytes records = new Bytes();
+    return new Batch() {
+      @Override
+      public int add(Difference difference) {
+        int before = records.length();
+        if (kinds.contains(difference.kind())) {
+          writer.write(difference.record(), difference.kind(), records);
+        }
+        return records.length() - before;
+      }
+
+      @Override
+      public void commit() {
+        try {
+          out().write(records.array(), 0, records.length());
+        } catch (IOException e) {
+          throw unspellable(e);
+        }
+      }
+    };
+  }
+
+  /** Writes all that remains, so that only the renaming is left. */
+  void finish() {
+    try {
+      out().close();
+    } catch (IOException e) {
+      throw unspellable(e);
+    }
+  }
+
+  private OutputStream out() throws IOException {
+    if (out == null) {
+      out = writer.begin(file.stream(), byteOrderMark);
+    }
+    return out;
+  }
+
+  /** The file reports its own failures, so this one is the encoder's. */
+  private static DeltaloadException unspellable(IOException cause) {
+    return new DeltaloadException(
+        DeltaloadException.Kind.BAD_DATA,
+        "A deleted record has a character that the new file's encoding lacks."
+            + " Write deleted records to a file of their own, with --deleted.",
+        cause);
+  }
+}

@@ -1,0 +1,70 @@
+package dev.deltaload.diff;
+
+import dev.deltaload.Change;
+import dev.deltaload.engine.Difference;
+import dev.deltaload.engine.Sink;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Sinks that pass changes on. */
+final class Sinks {
+  /** About what a value costs as a string, beside its characters. */
+  private static final int STRING_OVERHEAD = 48;
+
+  private Sinks() {}
+
+  /** Gives each sink the changes that pass a filter. */
+  static Sink all(List<Sink> sinks, @Nullable Predicate<Change> filter) {
+    return () -> {
+      Sink.Batch[] batches = new Sink.Batch[sinks.size()];
+      for (int i = 0; i < batches.length; i++) {
+        batches[i] = sinks.get(i).newBatch();
+      }
+      return new Sink.Batch() {
+        @Override
+        public int add(Difference difference) {
+          int bytes = 0;
+          if (filter == null || filter.test(difference.toChange())) {
+            for (Sink.Batch batch : batches) {
+              bytes += batch.add(difference);
+            }
+          }
+          return bytes;
+        }
+
+        @Override
+        public void commit() {
+          for (Sink.Batch batch : batches) {
+            batch.commit();
+          }
+        }
+      };
+    };
+  }
+
+  static Sink calling(Consumer<Change> listener) {
+    return () -> {
+      List<Change> changes = new ArrayList<>();
+      return new Sink.Batch() {
+        @Override
+        public int add(Difference difference) {
+          Change change = difference.toChange();
+          changes.add(change);
+          int bytes = 0;
+          for (String value : change.row().values()) {
+            bytes += value == null ? 4 : STRING_OVERHEAD + value.length();
+          }
+          return change.before() == null ? bytes : 2 * bytes;
+        }
+
+        @Override
+        public void commit() {
+          changes.forEach(listener);
+        }
+      };
+    };
+  }
+}

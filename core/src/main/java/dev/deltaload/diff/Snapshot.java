@@ -1,0 +1,74 @@
+package dev.deltaload.diff;
+
+import dev.deltaload.Columns;
+import dev.deltaload.CompareOptions;
+import dev.deltaload.Input;
+import dev.deltaload.Reject;
+import dev.deltaload.Row;
+import dev.deltaload.engine.Cursor;
+import dev.deltaload.engine.Rules;
+import dev.deltaload.format.SnapshotFile;
+import dev.deltaload.io.Scratch;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
+
+/** Reads the records of one file, just as a comparison would. */
+public final class Snapshot implements AutoCloseable {
+  private static final int BLOCK_SIZE = 128 << 10;
+
+  private final Scratch scratch;
+  private final SnapshotFile file;
+  private final Rules rules;
+
+  private Snapshot(Scratch scratch, SnapshotFile file, List<String> key) {
+    this.scratch = scratch;
+    this.file = file;
+    this.rules = new Rules(key, CompareOptions.DEFAULTS, List.of(file), 0);
+  }
+
+  /** Opens a file. The key, which may be empty, helps to find its header. */
+  public static Snapshot open(Input input, List<String> key) {
+    Scratch scratch = new Scratch(Scratch.systemFolder());
+    try {
+      return new Snapshot(scratch, Opener.open(input, key, scratch), key);
+    } catch (RuntimeException e) {
+      scratch.close();
+      throw e;
+    }
+  }
+
+  public Columns columns() {
+    return file.columns();
+  }
+
+  /** The lines that {@code skipFooter} left out. */
+  public List<String> footer() {
+    return file.footer();
+  }
+
+  /** Passes on each record with its line, and fails on a bad one. */
+  public void forEach(ObjLongConsumer<Row> records) {
+    forEach(
+        records,
+        reject -> {
+          throw reject.toError();
+        });
+  }
+
+  public void forEach(ObjLongConsumer<Row> records, Consumer<Reject> rejects) {
+    Cursor cursor = file.cursor(rules, BLOCK_SIZE);
+    while (cursor.next()) {
+      if (cursor.isBad()) {
+        rejects.accept(cursor.reject());
+      } else {
+        records.accept(cursor.row(), file.lineAt(cursor.position()));
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    scratch.close();
+  }
+}

@@ -1,0 +1,48 @@
+package dev.deltaload.engine;
+
+import dev.deltaload.Reject;
+import dev.deltaload.Row;
+import dev.deltaload.io.Bytes;
+import java.util.List;
+
+/** Moves over the records of one file, for one thread, with no object per record. */
+public interface Cursor {
+  RecordFile file();
+
+  /** Makes {@link #next} read from the file's start, or from a record's {@link #position}. */
+  void seek(long position);
+
+  /**
+   * Makes {@link #next} read from the first record at or after any position. This is a guess, which
+   * the engine checks.
+   */
+  void seekNear(long position);
+
+  /** Moves to the next record, if there is one. A fault that hides what follows it is thrown. */
+  boolean next();
+
+  /** Where the record starts. */
+  long position();
+
+  /** Whether the record is bad. Of a bad one, only {@link #position} and {@link #reject} work. */
+  boolean isBad();
+
+  Reject reject();
+
+  /** Equal for equal keys, in every file of a comparison: see {@link Rules#hashKey}. */
+  long keyHash();
+
+  /** Unequal for records that differ in the key or a compared value. Equal ones may differ too. */
+  long valueHash();
+
+  /**
+   * The key's parts as {@link Rules#hashKey} takes them, but each followed by {@link
+   * Rules#BOUNDARY}. They are valid until the cursor moves.
+   */
+  Bytes key();
+
+  /** Adds the compared columns in which this record differs from one of the same format. */
+  void differences(Cursor other, List<String> columns);
+
+  Row row();
+}

@@ -1,0 +1,52 @@
+package dev.deltaload.engine;
+
+import dev.deltaload.Change;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** One record of the delta, still in its cursor's buffer. It is valid for one call to a sink. */
+public final class Difference {
+  final List<String> columns = new ArrayList<>();
+
+  private Change.Kind kind = Change.Kind.ADDED;
+  private @Nullable Cursor record;
+  private @Nullable Cursor before;
+  private boolean unsettled;
+  private @Nullable Change change;
+
+  void set(Change.Kind kind, Cursor record, @Nullable Cursor before, boolean unsettled) {
+    this.kind = kind;
+    this.record = record;
+    this.before = before;
+    this.unsettled = unsettled;
+    this.change = null;
+  }
+
+  public Change.Kind kind() {
+    return kind;
+  }
+
+  /** The new record, or the old one if it was deleted. */
+  public Cursor record() {
+    return Objects.requireNonNull(record);
+  }
+
+  /** A copy that lasts. */
+  public Change toChange() {
+    if (change == null) {
+      RecordFile file = record().file();
+      long position = record().position();
+      change =
+          new Change(
+              kind,
+              record().row(),
+              before == null ? null : before.row(),
+              columns,
+              unsettled,
+              () -> file.lineAt(position));
+    }
+    return change;
+  }
+}

@@ -1,0 +1,84 @@
+package dev.deltaload.engine;
+
+import dev.deltaload.engine.KeyTable.Share;
+
+/** Matches the fingerprints of both sides, a partition at a time, for one thread. */
+final class Matcher {
+  /** The entries of a crowd are objects, and cost this many entries of the table. */
+  private static final int CROWD_COST = 8;
+
+  private final Job job;
+  private final Scan.Result fingerprints;
+  private final Buckets.Reader[] old;
+  private final Buckets.Reader[] now;
+  private final KeyTable table;
+  private final Verdicts verdicts;
+  private final Crowds crowds;
+
+  Matcher(Job job, Scan.Result fingerprints, Verdicts verdicts, Duplicates duplicates) {
+    this.job = job;
+    this.fingerprints = fingerprints;
+    this.old = fingerprints.old().readers();
+    this.now = fingerprints.now().readers();
+    this.table = new KeyTable(job.addressMask(), job.tuning().tableSize());
+    this.verdicts = verdicts;
+    this.crowds = new Crowds(job, table, verdicts, duplicates);
+  }
+
+  void match(int partition) {
+    match(partition, Share.ALL);
+  }
+
+  private void match(int partition, Share share) {
+    table.reset(fingerprints.old().size(partition), fingerprints.now().size(partition));
+    if (!fill(old, partition, false, share) || !fill(now, partition, true, share) || tooCrowded()) {
+      // The table's slots go by the key hash's highest bits, so halves go by its lowest.
+      long bit = (share.mask() | job.addressMask()) + 1;
+      match(partition, new Share(share.mask() | bit, share.bits()));
+      match(partition, new Share(share.mask() | bit, share.bits() | bit));
+      return;
+    }
+    if (judge()) {
+      crowds.resolve(old, now, partition);
+    }
+  }
+
+  private boolean fill(Buckets.Reader[] readers, int partition, boolean isNew, Share share) {
+    for (Buckets.Reader reader : readers) {
+      reader.open(partition);
+      while (reader.nextPage()) {
+        if (!table.add(reader, isNew, share)) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  private boolean tooCrowded() {
+    int most = Math.max(1, job.tuning().tableSize() / CROWD_COST);
+    return table.size() > most && table.count(KeyTable.CROWDED) > most;
+  }
+
+  /** Gives the verdict on every plain entry, and returns whether any is crowded. */
+  private boolean judge() {
+    Side old = job.old();
+    boolean crowded = false;
+    for (int entry = 1; entry <= table.size(); entry++) {
+      byte state = table.state(entry);
+      long address = table.address(entry);
+      if (state == KeyTable.SAME && !old.isUnsettled(address)) {
+        verdicts.unchanged();
+      } else if (state == KeyTable.SAME || state == KeyTable.PAIR) {
+        verdicts.pair(table.newAddress(entry), address, old.isUnsettled(address));
+      } else if (state == KeyTable.NEW_ONLY) {
+        verdicts.added(address);
+      } else if (state == KeyTable.OLD_ONLY) {
+        verdicts.deleted(address, old.isUnsettled(address));
+      } else {
+        crowded = true;
+      }
+    }
+    return crowded;
+  }
+}

@@ -1,0 +1,31 @@
+package dev.deltaload.engine;
+
+import dev.deltaload.Columns;
+
+/** What the engine needs of an open file, whatever its format. A position is a byte offset. */
+public interface RecordFile {
+  /** What messages call the file. */
+  String name();
+
+  Columns columns();
+
+  /** Where reading starts. */
+  long start();
+
+  /** Where the records end. */
+  long end();
+
+  /** Whether {@link Cursor#seekNear} works, so that several threads can share the file. */
+  boolean splittable();
+
+  /** Equal for two files that spell equal records with equal bytes, as a rule. */
+  Object layout();
+
+  /** The byte between two fields in the file, or any byte if there is none. */
+  byte separator();
+
+  /** A new cursor, at {@link #start()}, that reads about {@code blockSize} bytes at a time. */
+  Cursor cursor(Rules rules, int blockSize);
+
+  long lineAt(long position);
+}

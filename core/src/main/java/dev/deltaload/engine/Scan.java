@@ -1,0 +1,132 @@
+package dev.deltaload.engine;
+
+import dev.deltaload.Reject;
+import dev.deltaload.io.Content;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reduces every record to a fingerprint, and sorts these into partitions.
+ *
+ * <p>Threads take ranges of a file, and must guess where a range's first record starts: a line
+ * break may lie inside quotes. The guess is proved when the range before it, itself proved, stops
+ * at that very byte. After a wrong guess, which takes a field that looks like records, the scan
+ * runs again from proved starts.
+ */
+final class Scan {
+  /** The fingerprints of both sides, and how many there are. */
+  record Result(Buckets old, Buckets now, long oldRecords, long newRecords) {}
+
+  private final Job job;
+  private final @Nullable Consumer<Reject> rejects;
+  private final Progress progress;
+  private final List<Range> oldRanges;
+  private final List<Range> newRanges;
+
+  Scan(Job job, @Nullable Consumer<Reject> rejects, Progress progress) {
+    this.job = job;
+    this.rejects = rejects;
+    this.progress = progress;
+    this.oldRanges = Range.split(job.old(), job.tuning().rangeSize());
+    this.newRanges = Range.split(job.now(), job.tuning().rangeSize());
+  }
+
+  /** Takes a source of empty page stores, since a second attempt starts afresh. */
+  Result run(Supplier<Spill> spills) {
+    Result guessed = guess(spills.get());
+    if (guessed != null) {
+      return guessed;
+    }
+    Result result = fingerprint(spills.get());
+    for (Range range : all()) {
+      if (!range.complete) {
+        throw Content.changed(range.file.name());
+      }
+    }
+    return result;
+  }
+
+  private @Nullable Result guess(Spill spill) {
+    Result result = fingerprint(spill);
+    boolean oldProved = prove(job.old(), oldRanges, rejects == null ? Scan::refuse : bad -> {});
+    boolean newProved = prove(job.now(), newRanges, rejects == null ? Scan::refuse : rejects);
+    return oldProved && newProved ? result : null;
+  }
+
+  private List<Range> all() {
+    List<Range> ranges = new ArrayList<>(oldRanges);
+    ranges.addAll(newRanges);
+    return ranges;
+  }
+
+  private Result fingerprint(Spill spill) {
+    Tuning tuning = job.tuning();
+    Buckets old = new Buckets(tuning.partitions(), tuning.pageSize(), spill);
+    Buckets now = new Buckets(tuning.partitions(), tuning.pageSize(), spill);
+    List<Range> ranges = all();
+    AtomicBoolean failed = new AtomicBoolean();
+    progress.step(0, 0.7, job.old().size() + job.now().size());
+    Workers.run(
+        tuning.threads(),
+        ranges.size(),
+        () -> {
+          Fingerprinter oldSide = new Fingerprinter(job, job.old(), old, rejects != null);
+          Fingerprinter newSide = new Fingerprinter(job, job.now(), now, rejects != null);
+          return task -> {
+            Range range = ranges.get(task);
+            range.complete = false;
+            if (!failed.get()) {
+              (task < oldRanges.size() ? oldSide : newSide).scan(range);
+              failed.compareAndSet(false, !range.complete);
+              progress.advance(range.to - range.from);
+            }
+          };
+        });
+    return new Result(old, now, records(oldRanges), records(newRanges));
+  }
+
+  /**
+   * Proves or corrects the start of each range, and reports bad records in file order. Returns
+   * whether the fingerprints stand.
+   */
+  private boolean prove(Side side, List<Range> ranges, Consumer<Reject> report) {
+    SideReader reader = new SideReader(side, job);
+    boolean stands = true;
+    long proved = 0;
+    for (Range range : ranges) {
+      boolean first = range.from == range.file.start();
+      boolean right = range.complete && (first || range.firstRecord == proved);
+      stands &= right;
+      range.provedStart = first ? range.from : proved;
+      if (!right || range.hasBadRecords) {
+        Cursor cursor = reader.cursor(range.index);
+        cursor.seek(range.provedStart);
+        boolean more;
+        while ((more = cursor.next()) && cursor.position() < range.to) {
+          if (cursor.isBad()) {
+            report.accept(cursor.reject());
+          }
+        }
+        range.stop = more ? cursor.position() : range.file.end();
+      }
+      proved = range.stop;
+    }
+    return stands;
+  }
+
+  private static void refuse(Reject reject) {
+    throw reject.toError();
+  }
+
+  private static long records(List<Range> ranges) {
+    long records = 0;
+    for (Range range : ranges) {
+      records += range.records;
+    }
+    return records;
+  }
+}

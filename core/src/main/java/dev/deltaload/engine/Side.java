@@ -1,0 +1,75 @@
+package dev.deltaload.engine;
+
+import dev.deltaload.DeltaloadException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * The files of one side, laid end to end so that one number, an <em>address</em>, finds a record.
+ * The snapshot's own files come first, then any that list unsettled keys.
+ */
+public final class Side {
+  private final List<RecordFile> files;
+  private final long[] bases;
+  private final long listsFrom;
+  private final boolean allUnsettled;
+
+  public Side(List<? extends RecordFile> snapshot) {
+    this(snapshot, List.of(), false);
+  }
+
+  public Side(
+      List<? extends RecordFile> snapshot,
+      List<? extends RecordFile> unsettled,
+      boolean allUnsettled) {
+    this.files = Stream.<RecordFile>concat(snapshot.stream(), unsettled.stream()).toList();
+    this.bases = new long[files.size() + 1];
+    for (int i = 0; i < files.size(); i++) {
+      bases[i + 1] = bases[i] + files.get(i).end() + 1;
+    }
+    this.listsFrom = bases[snapshot.size()];
+    this.allUnsettled = allUnsettled;
+    if (size() > Tuning.MAX_SIDE_BYTES) {
+      throw DeltaloadException.usage(
+          files.get(0).name() + ": more than 1 TiB on one side. Compare it in parts.");
+    }
+  }
+
+  List<RecordFile> files() {
+    return files;
+  }
+
+  /** The address of a file's first byte. */
+  long base(int file) {
+    return bases[file];
+  }
+
+  /** A bound on all addresses. */
+  long size() {
+    return bases[files.size()];
+  }
+
+  int fileAt(long address) {
+    int found = Arrays.binarySearch(bases, address);
+    return found >= 0 ? found : -found - 2;
+  }
+
+  /** Whether the record only names an unsettled key, and is not part of the snapshot. */
+  boolean isListed(long address) {
+    return address >= listsFrom;
+  }
+
+  boolean isUnsettled(long address) {
+    return address >= listsFrom || allUnsettled;
+  }
+
+  String nameAt(long address) {
+    return files.get(fileAt(address)).name();
+  }
+
+  long lineAt(long address) {
+    int file = fileAt(address);
+    return files.get(file).lineAt(address - bases[file]);
+  }
+}

@@ -1,0 +1,110 @@
+package dev.deltaload.engine;
+
+import java.util.Arrays;
+
+/**
+ * The records of one side that must be read back. They are added in any order, and come out in file
+ * order, a section of the side at a time.
+ */
+final class Worklist {
+  private static final int MAX_SECTIONS = 512;
+  private static final int PAGE_SIZE = 32;
+
+  /** Takes a record's address, and that of its partner on the other side. */
+  @FunctionalInterface
+  interface Visitor {
+    void visit(long address, long partner, boolean unsettled);
+  }
+
+  private final Buckets sections;
+  private final int sectionBits;
+  private final int sortLimit;
+
+  Worklist(Side side, Tuning tuning, Spill spill) {
+    long sectionSize = Math.max(4L * tuning.batchSize(), side.size() / MAX_SECTIONS);
+    this.sectionBits = 64 - Long.numberOfLeadingZeros(sectionSize - 1);
+    this.sections =
+        new Buckets(
+            (int) (side.size() >>> sectionBits) + 1, Math.min(PAGE_SIZE, tuning.pageSize()), spill);
+    this.sortLimit = tuning.tableSize();
+  }
+
+  int sections() {
+    return sections.count();
+  }
+
+  long size(int section) {
+    return sections.size(section);
+  }
+
+  Writer writer() {
+    return new Writer();
+  }
+
+  Reader reader() {
+    return new Reader();
+  }
+
+  /** Adds records for one thread. */
+  final class Writer {
+    private final Buckets.Writer out = sections.writer();
+
+    void add(long address, long partner, boolean unsettled) {
+      out.add((int) (address >>> sectionBits), address, (partner << 1) | (unsettled ? 1 : 0));
+    }
+  }
+
+  /** Reads sections for one thread. */
+  final class Reader {
+    private final Buckets.Reader[] readers = sections.readers();
+
+    /** An offset in the high half, an index into {@link #partners} in the low half. */
+    private long[] order = new long[0];
+
+    private long[] partners = new long[0];
+
+    void forEach(int section, Visitor visitor) {
+      int capacity = (int) Math.min(size(section), sortLimit);
+      if (order.length < capacity) {
+        order = new long[capacity];
+        partners = new long[capacity];
+      }
+      forEach(section, (long) section << sectionBits, 1L << sectionBits, visitor);
+    }
+
+    private void forEach(int section, long from, long length, Visitor visitor) {
+      int count = collect(section, from, length);
+      if (count < 0) {
+        forEach(section, from, length / 2, visitor);
+        forEach(section, from + length / 2, length / 2, visitor);
+        return;
+      }
+      Arrays.sort(order, 0, count);
+      for (int i = 0; i < count; i++) {
+        long partner = partners[(int) order[i]];
+        visitor.visit(from + (order[i] >>> 32), partner >> 1, (partner & 1) != 0);
+      }
+    }
+
+    /** Loads the records in a stretch of the section, or returns -1 if they are too many. */
+    private int collect(int section, long from, long length) {
+      int count = 0;
+      for (Buckets.Reader reader : readers) {
+        for (reader.open(section); reader.nextPage(); ) {
+          for (int i = reader.from; i < reader.to; i += 2) {
+            long offset = reader.words[i] - from;
+            if (offset >= 0 && offset < length) {
+              if (count == order.length) {
+                return -1;
+              }
+              partners[count] = reader.words[i + 1];
+              order[count] = (offset << 32) | count;
+              count++;
+            }
+          }
+        }
+      }
+      return count;
+    }
+  }
+}

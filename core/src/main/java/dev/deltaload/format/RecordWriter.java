@@ -1,0 +1,16 @@
+package dev.deltaload.format;
+
+import dev.deltaload.Change;
+import dev.deltaload.engine.Cursor;
+import dev.deltaload.io.Bytes;
+import java.io.IOException;
+import java.io.OutputStream;
+
+/** Spells the records of an output file. */
+public interface RecordWriter {
+  /** Writes what stands before the records, and returns the stream that takes them, as UTF-8. */
+  OutputStream begin(OutputStream file, boolean byteOrderMark) throws IOException;
+
+  /** Spells one record, with its own bytes where it can. Several threads call this at once. */
+  void write(Cursor record, Change.Kind kind, Bytes out);
+}

@@ -1,0 +1,21 @@
+package dev.deltaload.format.csv;
+
+import dev.deltaload.ReadOptions;
+import dev.deltaload.format.Format;
+import dev.deltaload.format.SnapshotFile;
+import dev.deltaload.format.Text;
+import dev.deltaload.io.Content;
+import dev.deltaload.io.Scratch;
+import java.util.List;
+
+/** Text with one record a line and a delimiter between fields. */
+public final class CsvFormat implements Format {
+  @Override
+  public SnapshotFile open(
+      Content content, ReadOptions options, List<String> key, Scratch scratch) {
+    Text text = Text.open(content, options.encoding(), scratch);
+    Footer footer = Footer.find(text, options.skipFooter());
+    Header header = new HeaderFinder(text, footer.start(), options, key).find();
+    return new CsvFile(text, header, footer, options);
+  }
+}

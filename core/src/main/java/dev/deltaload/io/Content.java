@@ -1,0 +1,81 @@
+package dev.deltaload.io;
+
+import dev.deltaload.DeltaloadException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.util.Objects;
+
+/** The bytes of an open file, which any number of threads can read at any position. */
+public final class Content {
+  private final String name;
+  private final FileChannel channel;
+  private final long size;
+
+  /** Takes the file at its present size. The caller closes the channel. */
+  public Content(String name, FileChannel channel) throws IOException {
+    this.name = name;
+    this.channel = channel;
+    this.size = channel.size();
+  }
+
+  /** What messages call the file. */
+  public String name() {
+    return name;
+  }
+
+  public long size() {
+    return size;
+  }
+
+  /** Reads exactly {@code count} bytes. */
+  public void read(long position, byte[] into, int offset, int count) {
+    try {
+      for (int done = 0; done < count; ) {
+        // The JDK reads through a native buffer of the same size, and keeps it.
+        int part = Math.min(count - done, 1 << 20);
+        int read = channel.read(ByteBuffer.wrap(into, offset + done, part), position + done);
+        if (read < 0) {
+          throw changed(name);
+        }
+        done += read;
+      }
+    } catch (IOException e) {
+      throw DeltaloadException.io(name, "read", e);
+    }
+  }
+
+  public byte[] read(long from, long to) {
+    byte[] bytes = new byte[Math.toIntExact(to - from)];
+    read(from, bytes, 0, bytes.length);
+    return bytes;
+  }
+
+  /** The bytes from a position to the end. */
+  public InputStream stream(long from) {
+    return new InputStream() {
+      private long position = from;
+
+      @Override
+      public int read() {
+        return position < size ? Content.this.read(position, ++position)[0] & 0xFF : -1;
+      }
+
+      @Override
+      public int read(byte[] into, int offset, int count) {
+        Objects.checkFromIndexSize(offset, count, into.length);
+        int read = (int) Math.min(count, size - position);
+        Content.this.read(position, into, offset, read);
+        position += read;
+        return read == 0 && count > 0 ? -1 : read;
+      }
+    };
+  }
+
+  /** The error for a file that was written to while we read it. */
+  public static DeltaloadException changed(String name) {
+    return DeltaloadException.outside(
+        name + ": changed while it was being read. Try again when it is complete.", null);
+  }
+}

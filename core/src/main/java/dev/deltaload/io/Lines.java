@@ -1,0 +1,46 @@
+package dev.deltaload.io;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+/** Turns positions into line numbers, on demand, by counting from the position last asked for. */
+public final class Lines {
+  private final Window window;
+  private final byte lineEnd;
+  private long position;
+  private long line = 1;
+
+  /** Lines end in a line feed, unless the file's first block has only carriage returns. */
+  public Lines(Content content) {
+    String head = new String(content.read(0, Math.min(content.size(), 1 << 16)), ISO_8859_1);
+    this.lineEnd = (byte) (head.indexOf('\n') < 0 && head.indexOf('\r') >= 0 ? '\r' : '\n');
+    this.window = new Window(content, content.size(), 1 << 17);
+  }
+
+  public synchronized long lineAt(long target) {
+    line += target >= position ? count(position, target) : -count(target, position);
+    position = target;
+    return line;
+  }
+
+  private long count(long from, long to) {
+    long pattern = Words.repeat(lineEnd);
+    long count = 0;
+    while (from < to) {
+      int index = window.seek(from);
+      if (index == window.limit()) {
+        window.advance(index);
+        index = 0;
+      }
+      byte[] bytes = window.bytes();
+      int stop = (int) Math.min(window.limit(), index + (to - from));
+      from += stop - index;
+      for (; index <= stop - 8; index += 8) {
+        count += Words.count(Words.equal(Words.get(bytes, index), pattern));
+      }
+      for (; index < stop; index++) {
+        count += bytes[index] == lineEnd ? 1 : 0;
+      }
+    }
+    return count;
+  }
+}

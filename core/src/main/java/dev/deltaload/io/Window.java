@@ -1,0 +1,80 @@
+package dev.deltaload.io;
+
+import java.util.Arrays;
+
+/**
+ * A buffer that slides over a file, for one thread. It reads little after a jump and more as
+ * reading goes on, so it serves both a full scan and the picking of single records.
+ */
+public final class Window {
+  /** The bytes after {@link #limit()} that a scanner may read and overwrite. */
+  public static final int PADDING = 32;
+
+  private static final int FIRST_READ = 512;
+
+  /** Up to this gap, reading through it costs less than another system call. */
+  private static final int NEAR = 4096;
+
+  private final Content content;
+  private final long end;
+  private final int blockSize;
+  private byte[] bytes = new byte[PADDING];
+  private long offset;
+  private int limit;
+  private int readSize;
+
+  /** A window that never passes {@code end}, and reads {@code blockSize} bytes at full speed. */
+  public Window(Content content, long end, int blockSize) {
+    this.content = content;
+    this.end = end;
+    this.blockSize = blockSize;
+    this.readSize = Math.min(FIRST_READ, blockSize);
+  }
+
+  /** The buffer, which {@link #advance} may replace. */
+  public byte[] bytes() {
+    return bytes;
+  }
+
+  /** The index after the last byte read. */
+  public int limit() {
+    return limit;
+  }
+
+  public boolean reachesEnd() {
+    return offset + limit >= end;
+  }
+
+  public long position(int index) {
+    return offset + index;
+  }
+
+  /** The index of a position. If it is not in the buffer, the window starts there, empty. */
+  public int seek(long position) {
+    long gap = position - (offset + limit);
+    if (position >= offset && gap <= 0) {
+      return (int) (position - offset);
+    }
+    if (gap < 0 || gap > NEAR) {
+      readSize = Math.min(FIRST_READ, blockSize);
+    }
+    offset = position;
+    limit = 0;
+    return 0;
+  }
+
+  /** Moves the bytes from an index on to index 0, and reads more behind them. */
+  public void advance(int keepFrom) {
+    int kept = limit - keepFrom;
+    System.arraycopy(bytes, keepFrom, bytes, 0, kept);
+    offset += keepFrom;
+    // Growing by a share of what is kept makes a long record cost linear time.
+    int count = (int) Math.min(Math.max(readSize, kept / 2), end - offset - kept);
+    if (kept + count + PADDING > bytes.length) {
+      bytes = Arrays.copyOf(bytes, kept + count + FIRST_READ + PADDING);
+    }
+    content.read(offset + kept, bytes, kept, count);
+    limit = kept + count;
+    readSize = Math.min(2 * readSize, blockSize);
+  }
+}
