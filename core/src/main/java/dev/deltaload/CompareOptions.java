@@ -1,5 +1,6 @@
 package dev.deltaload;
 
+import dev.deltaload.value.ValueType;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param trim whether spaces around a value are ignored
  * @param ignoreCase whether letter case is ignored
  * @param round columns whose numbers are compared at so many decimal places
+ * @param types columns that are compared by value, so that {@code 12.50} equals {@code 12.5}
  */
 public record CompareOptions(
     List<String> columns,
@@ -20,11 +22,12 @@ public record CompareOptions(
     Duplicates duplicates,
     boolean trim,
     boolean ignoreCase,
-    Map<String, Integer> round) {
+    Map<String, Integer> round,
+    Map<String, ValueType> types) {
 
   /** Every column, as exact text. */
   public static final CompareOptions DEFAULTS =
-      new CompareOptions(null, null, null, false, false, null);
+      new CompareOptions(null, null, null, false, false, null, null);
 
   /** Which record stands for a key that repeats with different values. */
   public enum Duplicates {
@@ -40,36 +43,44 @@ public record CompareOptions(
       @Nullable Duplicates duplicates,
       boolean trim,
       boolean ignoreCase,
-      @Nullable Map<String, Integer> round) {
+      @Nullable Map<String, Integer> round,
+      @Nullable Map<String, ValueType> types) {
     this.columns = columns == null ? List.of() : List.copyOf(columns);
     this.ignoreColumns = ignoreColumns == null ? List.of() : List.copyOf(ignoreColumns);
     this.duplicates = duplicates == null ? Duplicates.ERROR : duplicates;
     this.trim = trim;
     this.ignoreCase = ignoreCase;
     this.round = round == null ? Map.of() : Map.copyOf(round);
+    this.types = types == null ? Map.of() : Map.copyOf(types);
   }
 
   public CompareOptions withColumns(String... columns) {
-    return new CompareOptions(List.of(columns), ignoreColumns, duplicates, trim, ignoreCase, round);
+    return new CompareOptions(
+        List.of(columns), ignoreColumns, duplicates, trim, ignoreCase, round, types);
   }
 
   public CompareOptions withIgnoreColumns(String... ignoreColumns) {
-    return new CompareOptions(columns, List.of(ignoreColumns), duplicates, trim, ignoreCase, round);
+    return new CompareOptions(
+        columns, List.of(ignoreColumns), duplicates, trim, ignoreCase, round, types);
   }
 
   public CompareOptions withDuplicates(Duplicates duplicates) {
-    return new CompareOptions(columns, ignoreColumns, duplicates, trim, ignoreCase, round);
+    return new CompareOptions(columns, ignoreColumns, duplicates, trim, ignoreCase, round, types);
   }
 
   public CompareOptions withTrim(boolean trim) {
-    return new CompareOptions(columns, ignoreColumns, duplicates, trim, ignoreCase, round);
+    return new CompareOptions(columns, ignoreColumns, duplicates, trim, ignoreCase, round, types);
   }
 
   public CompareOptions withIgnoreCase(boolean ignoreCase) {
-    return new CompareOptions(columns, ignoreColumns, duplicates, trim, ignoreCase, round);
+    return new CompareOptions(columns, ignoreColumns, duplicates, trim, ignoreCase, round, types);
   }
 
   public CompareOptions withRound(Map<String, Integer> round) {
-    return new CompareOptions(columns, ignoreColumns, duplicates, trim, ignoreCase, round);
+    return new CompareOptions(columns, ignoreColumns, duplicates, trim, ignoreCase, round, types);
+  }
+
+  public CompareOptions withTypes(Map<String, ValueType> types) {
+    return new CompareOptions(columns, ignoreColumns, duplicates, trim, ignoreCase, round, types);
   }
 }

@@ -34,6 +34,7 @@ public final class Diff {
   List<Input> unsettled = List.of();
   boolean everyKeyUnsettled;
   @Nullable Consumer<Reject> rejects;
+  final List<RecordCheck> checks = new ArrayList<>();
 
   @Nullable Destination delta;
   @Nullable Destination deleted;
@@ -100,11 +101,18 @@ public final class Diff {
   }
 
   /**
-   * Leaves bad records out instead of failing. The new side's are reported in file order, before
-   * any change. To the comparison they are absent.
+   * Leaves bad records out instead of failing. The new side's are reported on the calling thread.
+   * Malformed records come before any change, and to the comparison they are absent. Those that
+   * fail a type or a {@link #check} come among the changes, and their old version is not deleted.
    */
   public Diff onReject(Consumer<Reject> listener) {
     this.rejects = listener;
+    return this;
+  }
+
+  /** Makes a bad record of each added or changed one that fails a test. Types are checked first. */
+  public Diff check(RecordCheck check) {
+    checks.add(check);
     return this;
   }
 

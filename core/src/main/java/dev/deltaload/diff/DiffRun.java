@@ -28,6 +28,7 @@ import java.util.concurrent.ThreadLocalRandom;
 final class DiffRun {
   private final Diff diff;
   private final List<Input> inputs = new ArrayList<>();
+  private final List<RecordCheck> checks = new ArrayList<>();
 
   DiffRun(Diff diff) {
     this.diff = diff;
@@ -36,6 +37,10 @@ final class DiffRun {
     }
     inputs.add(diff.now);
     inputs.addAll(diff.unsettled);
+    if (!diff.compare.types().isEmpty()) {
+      checks.add(RecordCheck.types(diff.compare.types()));
+    }
+    checks.addAll(diff.checks);
   }
 
   Summary run() {
@@ -57,11 +62,15 @@ final class DiffRun {
       Tuning tuning =
           diff.retune.apply(Comparison.tune(oldSide, newSide, rules, diff.threads, diff.memory));
       Sink sink = sink(old, now, outputs);
+      Screening screening = checks.isEmpty() ? null : new Screening(diff, checks, now, sink);
       AtomicFile summaryFile = diff.summary == null ? null : outputs.open(diff.summary);
 
       Comparison.Counts counts =
           new Comparison(oldSide, newSide, rules, tuning, scratch, diff.progress)
-              .run(sink, diff.rejects);
+              .run(screening == null ? sink : screening, diff.rejects);
+      if (screening != null) {
+        counts = screening.subtractFrom(counts);
+      }
       scratch.checkUnchanged();
 
       Summary summary = summarize(counts, old.columns(), now.columns());

@@ -2,18 +2,20 @@ package dev.deltaload.engine;
 
 import dev.deltaload.Columns;
 import dev.deltaload.CompareOptions;
+import dev.deltaload.value.UnfitValueException;
+import dev.deltaload.value.ValueType;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Reduces a value to what counts of it under {@code trim}, {@code ignoreCase} and {@code round}.
- */
-record Loosening(boolean trim, boolean ignoreCase, @Nullable Integer places)
+/** Reduces a value to what counts of it under its type and the options that loosen a comparison. */
+record Loosening(
+    @Nullable ValueType type, boolean trim, boolean ignoreCase, @Nullable Integer places)
     implements UnaryOperator<String> {
 
   /** The bounds keep a value such as {@code 1e999999999} from being written out. */
@@ -21,20 +23,36 @@ record Loosening(boolean trim, boolean ignoreCase, @Nullable Integer places)
       Pattern.compile("[+-]?(\\d{1,400}(\\.\\d{0,400})?|\\.\\d{1,400})([eE][+-]?\\d{1,3})?");
 
   static @Nullable Loosening of(CompareOptions options, String column) {
-    Integer places = null;
-    for (Map.Entry<String, Integer> entry : options.round().entrySet()) {
+    Integer places = find(options.round(), column);
+    ValueType type = find(options.types(), column);
+    if (type != null && type.kind() == ValueType.Kind.TEXT) {
+      type = null;
+    }
+    return options.trim() || options.ignoreCase() || places != null || type != null
+        ? new Loosening(type, options.trim(), options.ignoreCase(), places)
+        : null;
+  }
+
+  private static <T> @Nullable T find(Map<String, T> byColumn, String column) {
+    for (Map.Entry<String, T> entry : byColumn.entrySet()) {
       if (Columns.fold(entry.getKey()).equals(Columns.fold(column))) {
-        places = entry.getValue();
+        return entry.getValue();
       }
     }
-    return options.trim() || options.ignoreCase() || places != null
-        ? new Loosening(options.trim(), options.ignoreCase(), places)
-        : null;
+    return null;
   }
 
   @Override
   public String apply(String value) {
     String text = trim ? value.strip() : value;
+    if (type != null) {
+      try {
+        text = Objects.requireNonNullElse(type.canonical(text), "");
+      } catch (UnfitValueException e) {
+        // It equals only itself. Its record is refused later, if it is part of the delta.
+        return "?" + text;
+      }
+    }
     if (places != null && NUMBER.matcher(text).matches()) {
       return new BigDecimal(text).setScale(places, RoundingMode.HALF_UP).toPlainString();
     }

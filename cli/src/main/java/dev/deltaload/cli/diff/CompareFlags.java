@@ -1,6 +1,8 @@
 package dev.deltaload.cli.diff;
 
 import dev.deltaload.CompareOptions;
+import dev.deltaload.DeltaloadException;
+import dev.deltaload.value.ValueType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -42,7 +44,23 @@ final class CompareFlags {
       description = "Compare a column's numbers at N decimal places.")
   private Map<String, Integer> round = new HashMap<>();
 
+  @Option(
+      names = "--type",
+      paramLabel = "COL=TYPE",
+      description =
+          "Compare a column by value: integer, decimal, boolean, date or timestamp. Add a locale"
+              + " or a format as in decimal@de or date:dd/MM/yyyy. Repeat it for each column.")
+  private Map<String, String> types = new HashMap<>();
+
   CompareOptions options() {
-    return new CompareOptions(columns, ignoreColumns, duplicates, trim, ignoreCase, round);
+    Map<String, ValueType> parsed = new HashMap<>();
+    for (Map.Entry<String, String> type : types.entrySet()) {
+      try {
+        parsed.put(type.getKey(), ValueType.valueOf(type.getValue()));
+      } catch (IllegalArgumentException e) {
+        throw DeltaloadException.usage("--type " + type.getKey() + ": " + e.getMessage());
+      }
+    }
+    return new CompareOptions(columns, ignoreColumns, duplicates, trim, ignoreCase, round, parsed);
   }
 }

@@ -1,0 +1,217 @@
+package dev.deltaload.value;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** What a column holds, and how it is spelled. Threads can share one. */
+public final class ValueType {
+  /** The kinds of value, each with the class that {@link #parse} returns. */
+  public enum Kind {
+    /** {@code String}. */
+    TEXT,
+    /** {@code Long}. */
+    INTEGER,
+    /** {@code BigDecimal}, with the scale that was written. */
+    DECIMAL,
+    /** {@code Boolean}. */
+    BOOLEAN,
+    /** {@code LocalDate}. */
+    DATE,
+    /** {@code LocalDateTime}, or {@code OffsetDateTime} in UTC if the text names an offset. */
+    TIMESTAMP;
+
+    /** The word that users write. */
+    public String label() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+
+    public boolean isNumber() {
+      return this == INTEGER || this == DECIMAL;
+    }
+
+    /** The kind with this label, in any letter case. */
+    public static Kind named(String label) {
+      for (Kind kind : values()) {
+        if (kind.name().equalsIgnoreCase(label.strip())) {
+          return kind;
+        }
+      }
+      throw new IllegalArgumentException(
+          "'%s' is not a type. Choose from: text, integer, decimal, boolean, date, timestamp."
+              .formatted(label));
+    }
+  }
+
+  public static final ValueType TEXT = of(Kind.TEXT);
+
+  private final Kind kind;
+  private final @Nullable String format;
+  private final @Nullable Locale locale;
+  private final @Nullable BigDecimal factor;
+  private final Function<String, ?> parser;
+
+  private ValueType(
+      Kind kind, @Nullable String format, @Nullable Locale locale, @Nullable BigDecimal factor) {
+    if (factor != null && (!kind.isNumber() || factor.signum() == 0)) {
+      throw new IllegalArgumentException("A factor needs type: decimal or integer, and is not 0.");
+    }
+    if (format != null && kind == Kind.TEXT) {
+      throw new IllegalArgumentException("Text has no format. Set the type that it describes.");
+    }
+    this.kind = kind;
+    this.format = format;
+    this.locale = locale;
+    this.factor = factor;
+    this.parser =
+        switch (kind) {
+          case TEXT -> Function.identity();
+          case INTEGER -> new Numbers(format, locale, factor)::integer;
+          case DECIMAL -> new Numbers(format, locale, factor)::decimal;
+          case BOOLEAN -> new Booleans(format, locale)::parse;
+          case DATE -> new Dates(format, locale)::date;
+          case TIMESTAMP -> new Dates(format, locale)::timestamp;
+        };
+  }
+
+  /** A type that takes every spelling that leaves no doubt, the canonical one among them. */
+  public static ValueType of(Kind kind) {
+    return new ValueType(kind, null, null, null);
+  }
+
+  /**
+   * A type as users declare it.
+   *
+   * @param format such as {@code #.##0,00}, {@code dd/MM/yyyy} or {@code Y/N}
+   * @param locale such as {@code de}, {@code en-GB} or {@code pt_BR}
+   * @param factor what each number is multiplied by
+   * @throws IllegalArgumentException with a message for the user, if the parts make no sense
+   */
+  public static ValueType of(
+      Kind kind, @Nullable String format, @Nullable String locale, @Nullable BigDecimal factor) {
+    return new ValueType(kind, format, locale == null ? null : locale(locale), factor);
+  }
+
+  /**
+   * Reads {@code TYPE[@LOCALE][:FORMAT]}, as in {@code decimal@de} or {@code date:dd/MM/yyyy}.
+   *
+   * @throws IllegalArgumentException with a message for the user
+   */
+  public static ValueType valueOf(String text) {
+    String[] format = text.split(":", 2);
+    String[] locale = format[0].split("@", 2);
+    return of(
+        Kind.named(locale[0]),
+        format.length > 1 ? format[1] : null,
+        locale.length > 1 ? locale[1] : null,
+        null);
+  }
+
+  private static Locale locale(String tag) {
+    Locale locale = Locale.forLanguageTag(tag.strip().replace('_', '-'));
+    if (!Arrays.asList(Locale.getISOLanguages()).contains(locale.getLanguage())) {
+      throw new IllegalArgumentException(
+          "'" + tag + "' is not a locale. Write a language tag, such as de, en-GB or pt-BR.");
+    }
+    return locale;
+  }
+
+  public Kind kind() {
+    return kind;
+  }
+
+  public @Nullable String format() {
+    return format;
+  }
+
+  public @Nullable Locale locale() {
+    return locale;
+  }
+
+  /** The type of this one's canonical text: the same kind, with no format, locale or factor. */
+  public ValueType plain() {
+    return of(kind);
+  }
+
+  /**
+   * The value that a text stands for: see {@link Kind}. Outside text, surrounding spaces do not
+   * count, and a blank is null.
+   *
+   * @throws UnfitValueException if it stands for none, or for more than one
+   */
+  public @Nullable Object parse(@Nullable String text) {
+    if (text == null || kind == Kind.TEXT) {
+      return text;
+    }
+    String stripped = text.strip();
+    return stripped.isEmpty() ? null : parser.apply(stripped);
+  }
+
+  /**
+   * The one spelling that all texts of this value share.
+   *
+   * @throws UnfitValueException as {@link #parse} does
+   */
+  public @Nullable String canonical(@Nullable String text) {
+    Object value = parse(text);
+    return value == null ? null : spell(value);
+  }
+
+  /**
+   * The canonical text of a parsed value: {@code -12.5}, {@code true}, {@code 2027-03-04}, {@code
+   * 2027-03-04T10:00:00.5}, or with an offset {@code 2027-03-04T09:00:00Z}.
+   */
+  public static String spell(Object value) {
+    if (value instanceof BigDecimal number) {
+      return number.stripTrailingZeros().toPlainString();
+    }
+    if (value instanceof LocalDateTime time) {
+      return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time);
+    }
+    if (value instanceof OffsetDateTime time) {
+      return spell(time.withOffsetSameInstant(ZoneOffset.UTC).toLocalDateTime()) + "Z";
+    }
+    return value.toString();
+  }
+
+  /**
+   * A text that this type reads as the given value, whatever its locale and factor. With it, values
+   * from a database can be compared with a file's.
+   */
+  public String respell(Object value) {
+    if (!kind.isNumber() || !(value instanceof Number)) {
+      return spell(value);
+    }
+    BigDecimal number = new BigDecimal(value.toString());
+    if (factor != null) {
+      number = number.divide(factor, new MathContext(number.precision() + 40));
+    }
+    return spell(number).replace('.', Notation.of(format, locale).point());
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof ValueType that && toString().equals(that.toString());
+  }
+
+  @Override
+  public int hashCode() {
+    return toString().hashCode();
+  }
+
+  /** The whole declaration. It stays the same across releases, so it can be stored. */
+  @Override
+  public String toString() {
+    return kind.label()
+        + (factor == null ? "" : "*" + spell(factor))
+        + (locale == null ? "" : "@" + locale.toLanguageTag())
+        + (format == null ? "" : ":" + format);
+  }
+}
