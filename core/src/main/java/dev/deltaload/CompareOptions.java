@@ -3,6 +3,7 @@ package dev.deltaload;
 import dev.deltaload.value.ValueType;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param ignoreCase whether letter case is ignored
  * @param round columns whose numbers are compared at so many decimal places
  * @param types columns that are compared by value, so that {@code 12.50} equals {@code 12.5}
+ * @param normalizers for some columns, a function that gives equal results for values that count as
+ *     equal. It gets a typed value's canonical text, runs on several threads, and must not throw.
  */
 public record CompareOptions(
     List<String> columns,
@@ -23,11 +26,12 @@ public record CompareOptions(
     boolean trim,
     boolean ignoreCase,
     Map<String, Integer> round,
-    Map<String, ValueType> types) {
+    Map<String, ValueType> types,
+    Map<String, UnaryOperator<String>> normalizers) {
 
   /** Every column, as exact text. */
   public static final CompareOptions DEFAULTS =
-      new CompareOptions(null, null, null, false, false, null, null);
+      new CompareOptions(null, null, null, false, false, null, null, null);
 
   /** Which record stands for a key that repeats with different values. */
   public enum Duplicates {
@@ -44,7 +48,8 @@ public record CompareOptions(
       boolean trim,
       boolean ignoreCase,
       @Nullable Map<String, Integer> round,
-      @Nullable Map<String, ValueType> types) {
+      @Nullable Map<String, ValueType> types,
+      @Nullable Map<String, UnaryOperator<String>> normalizers) {
     this.columns = columns == null ? List.of() : List.copyOf(columns);
     this.ignoreColumns = ignoreColumns == null ? List.of() : List.copyOf(ignoreColumns);
     this.duplicates = duplicates == null ? Duplicates.ERROR : duplicates;
@@ -52,35 +57,46 @@ public record CompareOptions(
     this.ignoreCase = ignoreCase;
     this.round = round == null ? Map.of() : Map.copyOf(round);
     this.types = types == null ? Map.of() : Map.copyOf(types);
+    this.normalizers = normalizers == null ? Map.of() : Map.copyOf(normalizers);
   }
 
   public CompareOptions withColumns(String... columns) {
     return new CompareOptions(
-        List.of(columns), ignoreColumns, duplicates, trim, ignoreCase, round, types);
+        List.of(columns), ignoreColumns, duplicates, trim, ignoreCase, round, types, normalizers);
   }
 
   public CompareOptions withIgnoreColumns(String... ignoreColumns) {
     return new CompareOptions(
-        columns, List.of(ignoreColumns), duplicates, trim, ignoreCase, round, types);
+        columns, List.of(ignoreColumns), duplicates, trim, ignoreCase, round, types, normalizers);
   }
 
   public CompareOptions withDuplicates(Duplicates duplicates) {
-    return new CompareOptions(columns, ignoreColumns, duplicates, trim, ignoreCase, round, types);
+    return new CompareOptions(
+        columns, ignoreColumns, duplicates, trim, ignoreCase, round, types, normalizers);
   }
 
   public CompareOptions withTrim(boolean trim) {
-    return new CompareOptions(columns, ignoreColumns, duplicates, trim, ignoreCase, round, types);
+    return new CompareOptions(
+        columns, ignoreColumns, duplicates, trim, ignoreCase, round, types, normalizers);
   }
 
   public CompareOptions withIgnoreCase(boolean ignoreCase) {
-    return new CompareOptions(columns, ignoreColumns, duplicates, trim, ignoreCase, round, types);
+    return new CompareOptions(
+        columns, ignoreColumns, duplicates, trim, ignoreCase, round, types, normalizers);
   }
 
   public CompareOptions withRound(Map<String, Integer> round) {
-    return new CompareOptions(columns, ignoreColumns, duplicates, trim, ignoreCase, round, types);
+    return new CompareOptions(
+        columns, ignoreColumns, duplicates, trim, ignoreCase, round, types, normalizers);
   }
 
   public CompareOptions withTypes(Map<String, ValueType> types) {
-    return new CompareOptions(columns, ignoreColumns, duplicates, trim, ignoreCase, round, types);
+    return new CompareOptions(
+        columns, ignoreColumns, duplicates, trim, ignoreCase, round, types, normalizers);
+  }
+
+  public CompareOptions withNormalizers(Map<String, UnaryOperator<String>> normalizers) {
+    return new CompareOptions(
+        columns, ignoreColumns, duplicates, trim, ignoreCase, round, types, normalizers);
   }
 }

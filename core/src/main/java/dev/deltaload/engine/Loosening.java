@@ -15,7 +15,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Reduces a value to what counts of it under its type and the options that loosen a comparison. */
 record Loosening(
-    @Nullable ValueType type, boolean trim, boolean ignoreCase, @Nullable Integer places)
+    @Nullable ValueType type,
+    @Nullable UnaryOperator<String> custom,
+    boolean trim,
+    boolean ignoreCase,
+    @Nullable Integer places)
     implements UnaryOperator<String> {
 
   /** The bounds keep a value such as {@code 1e999999999} from being written out. */
@@ -28,8 +32,13 @@ record Loosening(
     if (type != null && type.kind() == ValueType.Kind.TEXT) {
       type = null;
     }
-    return options.trim() || options.ignoreCase() || places != null || type != null
-        ? new Loosening(type, options.trim(), options.ignoreCase(), places)
+    UnaryOperator<String> custom = find(options.normalizers(), column);
+    return custom != null
+            || options.trim()
+            || options.ignoreCase()
+            || places != null
+            || type != null
+        ? new Loosening(type, custom, options.trim(), options.ignoreCase(), places)
         : null;
   }
 
@@ -52,6 +61,9 @@ record Loosening(
         // It equals only itself. Its record is refused later, if it is part of the delta.
         return "?" + text;
       }
+    }
+    if (custom != null) {
+      text = custom.apply(text);
     }
     if (places != null && NUMBER.matcher(text).matches()) {
       return new BigDecimal(text).setScale(places, RoundingMode.HALF_UP).toPlainString();

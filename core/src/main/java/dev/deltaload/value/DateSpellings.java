@@ -64,7 +64,7 @@ final class DateSpellings {
         DateTimeFormatterBuilder.getLocalizedDateTimePattern(
             FormatStyle.SHORT, null, IsoChronology.INSTANCE, locale);
     // English without a country is written both ways.
-    return pattern.startsWith("y") || locale.equals(Locale.ENGLISH)
+    return (pattern.startsWith("y") || locale.equals(Locale.ENGLISH))
         ? null
         : Boolean.valueOf(pattern.startsWith("d"));
   }

@@ -61,6 +61,7 @@ final class CompareFlags {
         throw DeltaloadException.usage("--type " + type.getKey() + ": " + e.getMessage());
       }
     }
-    return new CompareOptions(columns, ignoreColumns, duplicates, trim, ignoreCase, round, parsed);
+    return new CompareOptions(
+        columns, ignoreColumns, duplicates, trim, ignoreCase, round, parsed, null);
   }
 }
