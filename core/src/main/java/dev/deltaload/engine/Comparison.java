@@ -68,6 +68,19 @@ public final class Comparison {
    * @param rejects takes the new side's bad records; if null, a bad record is an error
    */
   public Counts run(Sink sink, @Nullable Consumer<Reject> rejects) {
+    scratch.mappings().allow(Tuning.MAPPINGS_PER_THREAD * job.tuning().threads());
+    try {
+      return compare(sink, rejects);
+    } catch (InternalError e) {
+      // This is how the JVM tells of a fault in a mapped file.
+      throw DeltaloadException.outside(
+          "A file shrank or failed while it was being read. Try again when it is complete.", e);
+    } finally {
+      scratch.mappings().allow(0);
+    }
+  }
+
+  private Counts compare(Sink sink, @Nullable Consumer<Reject> rejects) {
     Matched matched = scanAndMatch(rejects);
     duplicates.failOnConflict();
 
@@ -86,7 +99,7 @@ public final class Comparison {
   /** The fingerprints, which take most of the memory, live only in here. */
   private Matched scanAndMatch(@Nullable Consumer<Reject> rejects) {
     Tuning tuning = job.tuning();
-    Scan.Result fingerprints =
+    Scan.Result scanned =
         new Scan(job, rejects, progress).run(() -> new Spill(scratch, tuning.pageBudget()));
 
     Spill spill = new Spill(scratch, tuning.pageBudget() / 16);
@@ -98,13 +111,13 @@ public final class Comparison {
         tuning.partitions(),
         () -> {
           Verdicts verdicts = new Verdicts(toCompare, toDelete, newTally());
-          Matcher matcher = new Matcher(job, fingerprints, verdicts, duplicates);
+          Matcher matcher = new Matcher(job, scanned.fingerprints(), verdicts, duplicates);
           return partition -> {
             matcher.match(partition);
             progress.advance(1);
           };
         });
-    return new Matched(toCompare, toDelete, fingerprints.oldRecords(), fingerprints.newRecords());
+    return new Matched(toCompare, toDelete, scanned.oldRecords(), scanned.newRecords());
   }
 
   private void readBack(Worklist list, Supplier<OrderedWorkers.Worker> workers) {

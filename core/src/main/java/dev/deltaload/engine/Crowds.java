@@ -36,7 +36,8 @@ final class Crowds {
   }
 
   private final Job job;
-  private final KeyTable table;
+  private final CrowdedRecords old;
+  private final CrowdedRecords now;
   private final Verdicts verdicts;
   private final Duplicates duplicates;
   private final boolean keyless;
@@ -44,9 +45,15 @@ final class Crowds {
   private final SideReader[] newReaders;
   private final Map<Integer, List<Key>> crowds = new HashMap<>();
 
-  Crowds(Job job, KeyTable table, Verdicts verdicts, Duplicates duplicates) {
+  Crowds(
+      Job job,
+      Fingerprints fingerprints,
+      KeyTable table,
+      Verdicts verdicts,
+      Duplicates duplicates) {
     this.job = job;
-    this.table = table;
+    this.old = new CrowdedRecords(job, fingerprints, table, false);
+    this.now = new CrowdedRecords(job, fingerprints, table, true);
     this.verdicts = verdicts;
     this.duplicates = duplicates;
     this.keyless = job.rules().key().isEmpty();
@@ -57,11 +64,11 @@ final class Crowds {
   }
 
   /** Gives the verdicts on the crowded entries that the table holds of a partition. */
-  void resolve(Buckets.Reader[] old, Buckets.Reader[] now, int partition) {
-    visit(old, partition, false, this::addOld);
-    visit(now, partition, true, this::addNew);
+  void resolve(int partition) {
+    visit(partition, false, this::addOld);
+    visit(partition, true, this::addNew);
     if (keyless) {
-      visit(old, partition, false, this::deleteSurplus);
+      visit(partition, false, this::deleteSurplus);
     } else {
       crowds.values().forEach(keys -> keys.forEach(this::judge));
     }
@@ -133,31 +140,18 @@ final class Crowds {
     return !columns.isEmpty();
   }
 
-  /** Merges what the scanning threads wrote, each in file order, into one such order. */
-  private void visit(Buckets.Reader[] readers, int partition, boolean isNew, Visitor visitor) {
-    long mask = job.addressMask();
-    for (Buckets.Reader reader : readers) {
-      reader.open(partition);
-    }
-    while (true) {
-      Buckets.Reader next = null;
-      for (Buckets.Reader reader : readers) {
-        if ((reader.from < reader.to || reader.nextPage())
-            && (next == null
-                || (reader.words[reader.from] & mask) < (next.words[next.from] & mask))) {
-          next = reader;
-        }
-      }
-      if (next == null || duplicates.conflictsBefore(isNew, next.words[next.from] & mask)) {
-        return;
-      }
-      long word = next.words[next.from++];
-      long valueHash = next.words[next.from++];
-      int entry = table.find(word);
-      if (entry != 0 && table.state(entry) == KeyTable.CROWDED) {
-        List<Key> crowd = crowds.computeIfAbsent(entry, unused -> new ArrayList<>(1));
-        visitor.visit(identify(crowd, isNew, word & mask, valueHash), word & mask, valueHash);
-      }
+  /** Goes through one side's crowded records in file order. */
+  private void visit(int partition, boolean isNew, Visitor visitor) {
+    CrowdedRecords records = isNew ? now : old;
+    records.open(partition);
+    while (records.next() && !duplicates.conflictsBefore(isNew, records.address())) {
+      long address = records.address();
+      long valueHash =
+          records.isTwin()
+              ? (isNew ? newReaders : oldReaders)[0].read(address).valueHash()
+              : records.valueHash();
+      List<Key> crowd = crowds.computeIfAbsent(records.entry(), unused -> new ArrayList<>(1));
+      visitor.visit(identify(crowd, isNew, address, valueHash), address, valueHash);
     }
   }
 

@@ -24,6 +24,19 @@ public interface Cursor {
   /** Where the record starts. */
   long position();
 
+  /**
+   * How many bytes, from this record's start on, are known to stand at the start of another file's
+   * record too, and to mean the same there. A format that tells has equal stretches read only once.
+   */
+  default int sharedBytes(Cursor other) {
+    return 0;
+  }
+
+  /** Where the record ends, and reading can go on. Needed only with {@link #sharedBytes}. */
+  default long end() {
+    return Long.MAX_VALUE;
+  }
+
   /** Whether the record is bad. Of a bad one, only {@link #position} and {@link #reject} work. */
   boolean isBad();
 

@@ -2,59 +2,85 @@ package dev.deltaload.engine;
 
 import dev.deltaload.DeltaloadException;
 
-/** Turns ranges of one side into fingerprints, for one thread. */
+/**
+ * Turns ranges into fingerprints, for one thread.
+ *
+ * <p>Most exports keep their order, so it reads a range of each side together, and tries to keep
+ * the two in step, where equal records are twins. That only saves time: any record can be taken
+ * alone, and finds its partner when the partitions are matched.
+ */
 final class Fingerprinter {
-  private final Side side;
-  private final SideReader reader;
-  private final Buckets.Writer out;
+  private final Job job;
   private final boolean skipBad;
-  private final long keyMask;
-  private final long addressMask;
-  private final int partitionMask;
+  private final SideReader oldReader;
+  private final SideReader newReader;
+  private final Buckets.Writer oldOut;
+  private final Buckets.Writer newOut;
+  private final Buckets.Writer twinsOut;
+  private final Landmarks oldMarks = new Landmarks();
+  private final Landmarks newMarks = new Landmarks();
+  private long step;
 
-  Fingerprinter(Job job, Side side, Buckets partitions, boolean skipBad) {
-    this.side = side;
-    this.reader = new SideReader(side, job);
-    this.out = partitions.writer();
+  Fingerprinter(Job job, Fingerprints fingerprints, boolean skipBad) {
+    this.job = job;
     this.skipBad = skipBad;
-    this.keyMask = job.tuning().keyMask();
-    this.addressMask = job.addressMask();
-    this.partitionMask = partitions.count() - 1;
+    this.oldReader = new SideReader(job.old(), job);
+    this.newReader = new SideReader(job.now(), job);
+    this.oldOut = fingerprints.old().writer();
+    this.newOut = fingerprints.now().writer();
+    this.twinsOut = fingerprints.twins().writer();
   }
 
-  /** Bad data only leaves the range incomplete, since the cause may be a wrong guess. */
-  void scan(Range range) {
-    Cursor cursor = reader.cursor(range.index);
-    long base = side.base(range.index);
-    long records = 0;
+  /** Returns false on bad data, whose cause may only be a wrong guess of a range's start. */
+  boolean scan(Range.Pair ranges) {
     try {
-      if (range.provedStart >= 0) {
-        cursor.seek(range.provedStart);
-      } else {
-        cursor.seekNear(range.from);
+      Lane old =
+          ranges.old() == null ? null : new Lane(job, oldReader, ranges.old(), oldOut, skipBad);
+      Lane now =
+          ranges.now() == null ? null : new Lane(job, newReader, ranges.now(), newOut, skipBad);
+      if (old != null && now != null) {
+        walk(old, now);
       }
-      boolean more = cursor.next();
-      range.firstRecord = more ? cursor.position() : range.file.end();
-      for (; more && cursor.position() < range.to; more = cursor.next()) {
-        if (!cursor.isBad()) {
-          long key = cursor.keyHash() & keyMask;
-          // The low bits choose the partition, so the address can take their place.
-          long word = (key & ~addressMask) | (base + cursor.position());
-          out.add((int) key & partitionMask, word, cursor.valueHash());
-          records++;
-        } else if (skipBad) {
-          range.hasBadRecords = true;
-        } else {
-          return;
-        }
+      if (old != null) {
+        old.finish();
       }
-      range.stop = more ? cursor.position() : range.file.end();
-      range.records = records;
-      range.complete = true;
+      if (now != null) {
+        now.finish();
+      }
+      return true;
     } catch (DeltaloadException e) {
       if (e.kind() != DeltaloadException.Kind.BAD_DATA) {
         throw e;
       }
+      return false;
     }
+  }
+
+  private void walk(Lane old, Lane now) {
+    while (old.hasNext() && now.hasNext()) {
+      now.takeTwins(old, twinsOut);
+      long from = step;
+      while (old.hasNext() && now.hasNext() && !fallInStep(old, now, from)) {
+        step++;
+      }
+    }
+  }
+
+  /** Takes a record of each side. If one has been passed by the other side, its side catches up. */
+  private boolean fallInStep(Lane old, Lane now, long from) {
+    long oldKey = old.take();
+    long newKey = now.take();
+    if (oldKey == newKey) {
+      return true;
+    }
+    long oldPassed = oldMarks.stepOf(newKey);
+    long newPassed = newMarks.stepOf(oldKey);
+    if (oldPassed >= from || newPassed >= from) {
+      (oldPassed >= from ? now : old).take(step - Math.max(oldPassed, newPassed));
+      return true;
+    }
+    oldMarks.pass(oldKey, step, step - from);
+    newMarks.pass(newKey, step, step - from);
+    return false;
   }
 }

@@ -22,6 +22,11 @@ final class KeyTable {
   /** Several records of one side have it: a repeated key, or keys that collide. */
   static final byte CROWDED = 4;
 
+  private static final int MARK_BITS = 12;
+
+  /** A bit for the start of each crowded key hash, which rules most others out quickly. */
+  private final long[] crowdedMarks = new long[1 << (MARK_BITS - 6)];
+
   private final long addressMask;
   private final int limit;
 
@@ -58,14 +63,16 @@ final class KeyTable {
     slotMask = slotCount - 1;
     slotShift = Long.numberOfLeadingZeros(slotMask);
     size = 0;
+    Arrays.fill(crowdedMarks, 0);
   }
 
   /**
-   * Adds those fingerprints of a page that belong to the share. All of the old side go first.
+   * Adds those fingerprints of a page that belong to the share. The new side's go last.
    *
+   * @param state what an entry is that has just this fingerprint
    * @return false if the table is full
    */
-  boolean add(Buckets.Reader page, boolean isNew, Share share) {
+  boolean add(Buckets.Reader page, byte state, Share share) {
     long[] input = page.words;
     int[] slots = this.slots;
     long[] words = this.words;
@@ -88,15 +95,32 @@ final class KeyTable {
         slots[slot] = entry = ++size;
         words[2 * entry] = word;
         words[2 * entry + 1] = input[i + 1];
-        states[entry] = isNew ? NEW_ONLY : OLD_ONLY;
-      } else if (isNew && states[entry] == OLD_ONLY) {
+        states[entry] = state;
+      } else if (state == NEW_ONLY && states[entry] == OLD_ONLY) {
         states[entry] = words[2 * entry + 1] == input[i + 1] ? SAME : PAIR;
         words[2 * entry + 1] = word & addressMask;
       } else {
         states[entry] = CROWDED;
+        crowdedMarks[mark(word) >>> 6] |= 1L << mark(word);
       }
     }
     return true;
+  }
+
+  /** The index of the first fingerprint in a stretch whose entry is crowded, or the end. */
+  int nextCrowded(long[] fingerprints, int from, int to) {
+    for (int i = from; i < to; i += 2) {
+      long word = fingerprints[i];
+      if ((crowdedMarks[mark(word) >>> 6] & (1L << mark(word))) != 0
+          && states[find(word)] == CROWDED) {
+        return i;
+      }
+    }
+    return to;
+  }
+
+  private static int mark(long word) {
+    return (int) (word >>> (64 - MARK_BITS));
   }
 
   /** The entry of a fingerprint, or 0. */

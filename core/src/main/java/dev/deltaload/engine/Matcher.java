@@ -8,21 +8,23 @@ final class Matcher {
   private static final int CROWD_COST = 8;
 
   private final Job job;
-  private final Scan.Result fingerprints;
+  private final Fingerprints fingerprints;
   private final Buckets.Reader[] old;
   private final Buckets.Reader[] now;
+  private final Buckets.Reader[] twins;
   private final KeyTable table;
   private final Verdicts verdicts;
   private final Crowds crowds;
 
-  Matcher(Job job, Scan.Result fingerprints, Verdicts verdicts, Duplicates duplicates) {
+  Matcher(Job job, Fingerprints fingerprints, Verdicts verdicts, Duplicates duplicates) {
     this.job = job;
     this.fingerprints = fingerprints;
     this.old = fingerprints.old().readers();
     this.now = fingerprints.now().readers();
+    this.twins = fingerprints.twins().readers();
     this.table = new KeyTable(job.addressMask(), job.tuning().tableSize());
     this.verdicts = verdicts;
-    this.crowds = new Crowds(job, table, verdicts, duplicates);
+    this.crowds = new Crowds(job, fingerprints, table, verdicts, duplicates);
   }
 
   void match(int partition) {
@@ -30,8 +32,13 @@ final class Matcher {
   }
 
   private void match(int partition, Share share) {
-    table.reset(fingerprints.old().size(partition), fingerprints.now().size(partition));
-    if (!fill(old, partition, false, share) || !fill(now, partition, true, share) || tooCrowded()) {
+    table.reset(
+        fingerprints.old().size(partition) + fingerprints.twins().size(partition),
+        fingerprints.now().size(partition));
+    if (!fill(twins, partition, KeyTable.SAME, share)
+        || !fill(old, partition, KeyTable.OLD_ONLY, share)
+        || !fill(now, partition, KeyTable.NEW_ONLY, share)
+        || tooCrowded()) {
       // The table's slots go by the key hash's highest bits, so halves go by its lowest.
       long bit = (share.mask() | job.addressMask()) + 1;
       match(partition, new Share(share.mask() | bit, share.bits()));
@@ -39,15 +46,15 @@ final class Matcher {
       return;
     }
     if (judge()) {
-      crowds.resolve(old, now, partition);
+      crowds.resolve(partition);
     }
   }
 
-  private boolean fill(Buckets.Reader[] readers, int partition, boolean isNew, Share share) {
+  private boolean fill(Buckets.Reader[] readers, int partition, byte state, Share share) {
     for (Buckets.Reader reader : readers) {
       reader.open(partition);
       while (reader.nextPage()) {
-        if (!table.add(reader, isNew, share)) {
+        if (!table.add(reader, state, share)) {
           return false;
         }
       }

@@ -2,6 +2,7 @@ package dev.deltaload.engine;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The records of a file that start between two positions, and what a scan found of them. */
 final class Range {
@@ -9,6 +10,9 @@ final class Range {
 
   /** The file's number on its side. */
   final int index;
+
+  /** The address of the file's first byte. */
+  final long base;
 
   final long from;
   final long to;
@@ -26,23 +30,58 @@ final class Range {
   boolean hasBadRecords;
   boolean complete;
 
-  private Range(RecordFile file, int index, long from, long to) {
-    this.file = file;
+  private Range(Side side, int index, long from, long to) {
+    this.file = side.files().get(index);
     this.index = index;
+    this.base = side.base(index);
     this.from = from;
     this.to = to;
     this.provedStart = from == file.start() ? from : -1;
   }
 
-  static List<Range> split(Side side, long size) {
+  /** Ranges that one thread scans together. */
+  record Pair(@Nullable Range old, @Nullable Range now) {
+    long size() {
+      return (old == null ? 0 : old.to - old.from) + (now == null ? 0 : now.to - now.from);
+    }
+  }
+
+  /** Cuts the files into ranges, in the order of each side, and pairs those at like places. */
+  static List<Pair> split(Side old, Side now, long size) {
+    List<Pair> pairs = new ArrayList<>();
+    for (int index = 0; index < Math.max(old.files().size(), now.files().size()); index++) {
+      int count = (int) (Math.max(length(old, index), length(now, index)) / size + 1);
+      List<Range> olds = split(old, index, count);
+      List<Range> news = split(now, index, count);
+      if (olds.size() == news.size() && olds.size() > 1) {
+        for (int i = 0; i < olds.size(); i++) {
+          pairs.add(new Pair(olds.get(i), news.get(i)));
+        }
+      } else {
+        olds.forEach(range -> pairs.add(new Pair(range, null)));
+        news.forEach(range -> pairs.add(new Pair(null, range)));
+      }
+    }
+    return pairs;
+  }
+
+  private static List<Range> split(Side side, int index, int wanted) {
     List<Range> ranges = new ArrayList<>();
-    for (int index = 0; index < side.files().size(); index++) {
+    long length = length(side, index);
+    if (length > 0) {
       RecordFile file = side.files().get(index);
-      long step = file.splittable() ? size : file.end();
-      for (long from = file.start(); from < file.end(); from += step) {
-        ranges.add(new Range(file, index, from, Math.min(from + step, file.end())));
+      long count = file.splittable() ? Math.min(wanted, length) : 1;
+      for (long i = 0; i < count; i++) {
+        long from = file.start() + length * i / count;
+        ranges.add(new Range(side, index, from, file.start() + length * (i + 1) / count));
       }
     }
     return ranges;
+  }
+
+  private static long length(Side side, int index) {
+    return index < side.files().size()
+        ? side.files().get(index).end() - side.files().get(index).start()
+        : 0;
   }
 }

@@ -19,20 +19,28 @@ import org.jspecify.annotations.Nullable;
  */
 final class Scan {
   /** The fingerprints of both sides, and how many there are. */
-  record Result(Buckets old, Buckets now, long oldRecords, long newRecords) {}
+  record Result(Fingerprints fingerprints, long oldRecords, long newRecords) {}
 
   private final Job job;
   private final @Nullable Consumer<Reject> rejects;
   private final Progress progress;
-  private final List<Range> oldRanges;
-  private final List<Range> newRanges;
+  private final List<Range.Pair> pairs;
+  private final List<Range> oldRanges = new ArrayList<>();
+  private final List<Range> newRanges = new ArrayList<>();
 
   Scan(Job job, @Nullable Consumer<Reject> rejects, Progress progress) {
     this.job = job;
     this.rejects = rejects;
     this.progress = progress;
-    this.oldRanges = Range.split(job.old(), job.tuning().rangeSize());
-    this.newRanges = Range.split(job.now(), job.tuning().rangeSize());
+    this.pairs = Range.split(job.old(), job.now(), job.tuning().rangeSize());
+    for (Range.Pair pair : pairs) {
+      if (pair.old() != null) {
+        oldRanges.add(pair.old());
+      }
+      if (pair.now() != null) {
+        newRanges.add(pair.now());
+      }
+    }
   }
 
   /** Takes a source of empty page stores, since a second attempt starts afresh. */
@@ -41,8 +49,11 @@ final class Scan {
     if (guessed != null) {
       return guessed;
     }
+    List<Range> all = new ArrayList<>(oldRanges);
+    all.addAll(newRanges);
+    all.forEach(range -> range.complete = false);
     Result result = fingerprint(spills.get());
-    for (Range range : all()) {
+    for (Range range : all) {
       if (!range.complete) {
         throw Content.changed(range.file.name());
       }
@@ -57,36 +68,23 @@ final class Scan {
     return oldProved && newProved ? result : null;
   }
 
-  private List<Range> all() {
-    List<Range> ranges = new ArrayList<>(oldRanges);
-    ranges.addAll(newRanges);
-    return ranges;
-  }
-
   private Result fingerprint(Spill spill) {
-    Tuning tuning = job.tuning();
-    Buckets old = new Buckets(tuning.partitions(), tuning.pageSize(), spill);
-    Buckets now = new Buckets(tuning.partitions(), tuning.pageSize(), spill);
-    List<Range> ranges = all();
+    Fingerprints fingerprints = new Fingerprints(job.tuning(), spill);
     AtomicBoolean failed = new AtomicBoolean();
     progress.step(0, 0.7, job.old().size() + job.now().size());
     Workers.run(
-        tuning.threads(),
-        ranges.size(),
+        job.tuning().threads(),
+        pairs.size(),
         () -> {
-          Fingerprinter oldSide = new Fingerprinter(job, job.old(), old, rejects != null);
-          Fingerprinter newSide = new Fingerprinter(job, job.now(), now, rejects != null);
+          Fingerprinter fingerprinter = new Fingerprinter(job, fingerprints, rejects != null);
           return task -> {
-            Range range = ranges.get(task);
-            range.complete = false;
             if (!failed.get()) {
-              (task < oldRanges.size() ? oldSide : newSide).scan(range);
-              failed.compareAndSet(false, !range.complete);
-              progress.advance(range.to - range.from);
+              failed.compareAndSet(false, !fingerprinter.scan(pairs.get(task)));
+              progress.advance(pairs.get(task).size());
             }
           };
         });
-    return new Result(old, now, records(oldRanges), records(newRanges));
+    return new Result(fingerprints, records(oldRanges), records(newRanges));
   }
 
   /**

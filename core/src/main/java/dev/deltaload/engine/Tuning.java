@@ -2,6 +2,7 @@ package dev.deltaload.engine;
 
 import dev.deltaload.ByteSize;
 import dev.deltaload.DeltaloadException;
+import dev.deltaload.io.Mappings;
 
 /**
  * How a comparison spends threads and memory. No value here changes its result, so tests shrink
@@ -30,6 +31,9 @@ public record Tuning(
   /** Leaves the key hash 24 bits beside an address, and those of the partition. */
   static final long MAX_SIDE_BYTES = 1L << 40;
 
+  /** One for each side. */
+  static final int MAPPINGS_PER_THREAD = 2;
+
   private static final long MIB = 1 << 20;
 
   /** What the JVM takes beside its heap. The launcher sets the heap by the same figure. */
@@ -44,18 +48,19 @@ public record Tuning(
       throw DeltaloadException.usage("--memory " + memory + " is too little. Give 128m or more.");
     }
     long heap = Math.min(memory.bytes() - JVM_OVERHEAD, Runtime.getRuntime().maxMemory());
-    int threads = (int) clamp(Math.min(heap / (24 * MIB), bytes >> 18), 1, maxThreads);
-    long pageBudget = Math.max(heap * 3 / 4 - 32 * MIB, 0);
+    int threads = (int) clamp(Math.min(heap / (32 * MIB), bytes >> 18), 1, maxThreads);
+    long mapped = (long) threads * MAPPINGS_PER_THREAD * Mappings.SIZE;
+    long pageBudget = Math.max(heap * 3 / 4 - 32 * MIB - mapped, 0);
 
-    // Each thread has an open page for each partition of each side, and a table.
+    // Each thread has an open page for each partition of each side and of twins, and a table.
     long share = heap / 8 / threads;
-    long openEntries = Long.highestOneBit(share / 2 / Buckets.ENTRY_BYTES);
+    long openEntries = Long.highestOneBit(share / 3 / Buckets.ENTRY_BYTES);
     long wanted = Long.highestOneBit(2 * (records / PARTITION_KEYS));
     int partitions = (int) clamp(wanted, 1, clamp(openEntries / 256, 1, 4096));
     boolean spills = 2 * records * Buckets.ENTRY_BYTES > pageBudget;
     int pageSize = spills ? (int) clamp(openEntries / partitions, 256, 4096) : 256;
 
-    long rangeSize = clamp(bytes / (8L * threads), MIB / 4, 16 * MIB);
+    long rangeSize = clamp(bytes / (8L * threads), MIB / 4, 32 * MIB);
     int tableSize = (int) clamp(share / 40, 1 << 12, 1 << 22);
     return new Tuning(
         threads, 128 << 10, rangeSize, partitions, pageSize, pageBudget, tableSize, 256 << 10, -1);

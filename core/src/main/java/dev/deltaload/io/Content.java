@@ -6,18 +6,21 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The bytes of an open file, which any number of threads can read at any position. */
 public final class Content {
   private final String name;
   private final FileChannel channel;
   private final long size;
+  private final Mappings mappings;
 
   /** Takes the file at its present size. The caller closes the channel. */
-  public Content(String name, FileChannel channel) throws IOException {
+  Content(String name, FileChannel channel, Mappings mappings) throws IOException {
     this.name = name;
     this.channel = channel;
     this.size = channel.size();
+    this.mappings = mappings;
   }
 
   /** What messages call the file. */
@@ -44,6 +47,11 @@ public final class Content {
     } catch (IOException e) {
       throw DeltaloadException.io(name, "read", e);
     }
+  }
+
+  /** Maps the stretch around a position in place of another, if that is allowed. */
+  @Nullable Mapping map(long position, @Nullable Mapping previous) {
+    return mappings.exchange(previous, channel, size, position);
   }
 
   public byte[] read(long from, long to) {

@@ -30,6 +30,7 @@ public final class Scratch implements AutoCloseable {
   private final Path folder;
   private final List<FileChannel> channels = new ArrayList<>();
   private final List<Opened> inputs = new ArrayList<>();
+  private final Mappings mappings = new Mappings();
 
   public Scratch(Path folder) {
     this.folder = folder;
@@ -40,11 +41,15 @@ public final class Scratch implements AutoCloseable {
     return Path.of(System.getProperty("java.io.tmpdir"));
   }
 
+  public Mappings mappings() {
+    return mappings;
+  }
+
   /** Opens an existing file until the job ends. */
   public synchronized Content open(Path path, String name) throws IOException {
     FileChannel channel = FileChannel.open(path);
     channels.add(channel);
-    Content content = new Content(name, channel);
+    Content content = new Content(name, channel, mappings);
     inputs.add(new Opened(path, content, channel, Files.getLastModifiedTime(path)));
     return content;
   }
@@ -83,7 +88,7 @@ public final class Scratch implements AutoCloseable {
             new NamedOutputStream(Channels.newOutputStream(channel), this::failure), 1 << 17);
     filler.writeTo(out);
     out.flush();
-    return new Content(name, channel);
+    return new Content(name, channel, mappings);
   }
 
   /** The error for a temporary file that failed. */
@@ -93,6 +98,7 @@ public final class Scratch implements AutoCloseable {
 
   @Override
   public synchronized void close() {
+    mappings.allow(0);
     channels.forEach(IOUtils::closeQuietly);
   }
 }

@@ -1,6 +1,7 @@
 package dev.deltaload.io;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A buffer that slides over a file, for one thread. It reads little after a jump and more as
@@ -15,6 +16,11 @@ public final class Window {
   /** Up to this gap, reading through it costs less than another system call. */
   private static final int NEAR = 4096;
 
+  /** After so many reads in a row, with gaps of no more than a stride, mapping the file pays. */
+  private static final int STEADY = 8;
+
+  private static final int STRIDE = 128 << 10;
+
   private final Content content;
   private final long end;
   private final int blockSize;
@@ -22,6 +28,8 @@ public final class Window {
   private long offset;
   private int limit;
   private int readSize;
+  private int steadyReads;
+  private @Nullable Mapping mapping;
 
   /** A window that never passes {@code end}, and reads {@code blockSize} bytes at full speed. */
   public Window(Content content, long end, int blockSize) {
@@ -55,8 +63,11 @@ public final class Window {
     if (position >= offset && gap <= 0) {
       return (int) (position - offset);
     }
-    if (gap < 0 || gap > NEAR) {
+    if (gap < 0 || gap > NEAR || mapping != null) {
       readSize = Math.min(FIRST_READ, blockSize);
+    }
+    if (gap < 0 || gap > STRIDE) {
+      steadyReads = 0;
     }
     offset = position;
     limit = 0;
@@ -73,8 +84,22 @@ public final class Window {
     if (kept + count + PADDING > bytes.length) {
       bytes = Arrays.copyOf(bytes, kept + count + FIRST_READ + PADDING);
     }
-    content.read(offset + kept, bytes, kept, count);
+    read(kept, count);
     limit = kept + count;
     readSize = Math.min(2 * readSize, blockSize);
+  }
+
+  private void read(int index, int count) {
+    int copied = copy(index, count);
+    steadyReads = Math.min(steadyReads + 1, STEADY);
+    if (copied < count && steadyReads == STEADY) {
+      mapping = content.map(offset + index + copied, mapping);
+      copied += copy(index + copied, count - copied);
+    }
+    content.read(offset + index + copied, bytes, index + copied, count - copied);
+  }
+
+  private int copy(int index, int count) {
+    return mapping == null || count == 0 ? 0 : mapping.copy(offset + index, bytes, index, count);
   }
 }

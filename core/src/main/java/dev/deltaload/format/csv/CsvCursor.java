@@ -101,6 +101,18 @@ final class CsvCursor implements Cursor {
   }
 
   @Override
+  public int sharedBytes(Cursor other) {
+    return other instanceof CsvCursor that && file.readsLike(that.file)
+        ? scanner.sharedBytes(that.scanner)
+        : 0;
+  }
+
+  @Override
+  public long end() {
+    return scanner.position(scanner.after);
+  }
+
+  @Override
   public boolean isBad() {
     return finding != RecordCheck.Finding.SOUND;
   }

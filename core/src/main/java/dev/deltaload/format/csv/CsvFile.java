@@ -13,6 +13,7 @@ import dev.deltaload.format.Text;
 import dev.deltaload.io.Bytes;
 import java.util.BitSet;
 import java.util.List;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** An open delimited file. */
@@ -23,7 +24,7 @@ final class CsvFile implements SnapshotFile {
   private final Header header;
   private final Footer footer;
   private final ReadOptions options;
-  private final List<Object> spelling;
+  private final String spelling;
   private final List<Object> layout;
 
   CsvFile(Text text, Header header, Footer footer, ReadOptions options) {
@@ -32,13 +33,11 @@ final class CsvFile implements SnapshotFile {
     this.footer = footer;
     this.options = options;
     Dialect dialect = header.dialect();
-    this.spelling =
-        List.of(
-            dialect.delimiter(),
-            dialect.quote(),
-            dialect.escape(),
-            dialect.padded(),
-            header.columns().names().stream().map(Columns::fold).toList());
+    StringJoiner parts = new StringJoiner("\0");
+    parts.add(dialect.delimiter()).add(dialect.quote() + " " + dialect.escape() + dialect.padded());
+    header.columns().names().forEach(name -> parts.add(Columns.fold(name)));
+    // Interned, because it is compared for every changed record.
+    this.spelling = parts.toString().intern();
     this.layout = List.of(spelling, sampleHabits());
   }
 
@@ -104,7 +103,7 @@ final class CsvFile implements SnapshotFile {
 
   /** Whether a record's bytes from another file mean the same in this one. */
   boolean readsLike(CsvFile other) {
-    return this == other || spelling.equals(other.spelling);
+    return spelling.equals(other.spelling);
   }
 
   @Override

@@ -245,6 +245,12 @@ final class CsvScanner {
     return next == quote || next == escape || next == delimiter[0] || next == '\n' || next == '\r';
   }
 
+  /** How many of the buffered bytes, from this record on, equal those of another scanner. */
+  int sharedBytes(CsvScanner other) {
+    int first = Arrays.mismatch(bytes, start, limit, other.bytes, other.start, other.limit);
+    return first < 0 ? limit - start : first;
+  }
+
   /** A quick test that every record with only empty fields passes, and few others. */
   boolean mayBeBlank() {
     byte first = bytes[start];

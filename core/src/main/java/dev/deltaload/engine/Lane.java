@@ -1,0 +1,109 @@
+package dev.deltaload.engine;
+
+import dev.deltaload.DeltaloadException;
+
+/** One thread's pass over one range, which turns its records into fingerprints. */
+final class Lane {
+  final Cursor cursor;
+
+  private final Range range;
+  private final Buckets.Writer out;
+  private final boolean skipBad;
+  private final long base;
+  private final long keyMask;
+  private final long addressMask;
+  private final int partitionMask;
+
+  /** Where the next record starts. It may lie past the range. */
+  private long position;
+
+  private long records;
+
+  Lane(Job job, SideReader reader, Range range, Buckets.Writer out, boolean skipBad) {
+    this.cursor = reader.cursor(range.index);
+    this.range = range;
+    this.out = out;
+    this.skipBad = skipBad;
+    this.base = range.base;
+    this.keyMask = job.tuning().keyMask();
+    this.addressMask = job.addressMask();
+    this.partitionMask = job.tuning().partitions() - 1;
+    if (range.provedStart >= 0) {
+      cursor.seek(range.provedStart);
+    } else {
+      cursor.seekNear(range.from);
+    }
+    advance();
+    range.firstRecord = position;
+  }
+
+  boolean hasNext() {
+    return position < range.to;
+  }
+
+  /** Writes the next record's fingerprint, and returns its key hash. */
+  long take() {
+    long key = 0;
+    if (!cursor.isBad()) {
+      key = cursor.keyHash();
+      write(out, key, base + position, cursor.valueHash());
+    } else if (skipBad) {
+      range.hasBadRecords = true;
+    } else {
+      throw DeltaloadException.badData("the range has a bad record, or a wrong start");
+    }
+    advance();
+    return key;
+  }
+
+  void take(long count) {
+    for (long i = 0; i < count && hasNext(); i++) {
+      take();
+    }
+  }
+
+  /**
+   * Takes the records that the old side goes on with too, byte for byte. Each such pair of
+   * <em>twins</em> is parsed once and gets one fingerprint, whose second word is the new address.
+   */
+  void takeTwins(Lane old, Buckets.Writer twins) {
+    long equalTo = position + cursor.sharedBytes(old.cursor);
+    long shift = old.position - position;
+    long stop = Math.min(range.to, old.range.to - shift);
+    long before = records;
+    long end = 0;
+    // What follows a record can decide where it ends, so one more byte must be equal.
+    while (position < stop && cursor.end() < equalTo && !cursor.isBad()) {
+      write(twins, cursor.keyHash(), old.base + position + shift, base + position);
+      end = cursor.end();
+      advance();
+    }
+    if (records > before) {
+      old.records += records - before;
+      old.cursor.seek(end + shift);
+      old.advance();
+    }
+  }
+
+  /** Takes the remaining records, and marks the range as complete. */
+  void finish() {
+    while (hasNext()) {
+      // Short loops are compiled sooner, and once.
+      take(100);
+    }
+    range.stop = position;
+    range.records = records;
+    range.complete = true;
+  }
+
+  /** The key hash's low bits choose the partition, so the address can take their place. */
+  private void write(Buckets.Writer to, long keyHash, long address, long second) {
+    long key = keyHash & keyMask;
+    to.add((int) key & partitionMask, (key & ~addressMask) | address, second);
+    records++;
+  }
+
+  private void advance() {
+    position = cursor.next() ? cursor.position() : range.file.end();
+  }
+}
