@@ -4,6 +4,7 @@ import dev.deltaload.Reject;
 import dev.deltaload.Row;
 import dev.deltaload.io.Bytes;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Moves over the records of one file, for one thread, with no object per record. */
 public interface Cursor {
@@ -58,4 +59,9 @@ public interface Cursor {
   void differences(Cursor other, List<String> columns);
 
   Row row();
+
+  /** One value of {@link #row}. */
+  default @Nullable String value(int column) {
+    return row().get(column);
+  }
 }

@@ -240,12 +240,17 @@ final class CsvCursor implements Cursor {
 
   @Override
   public Row row() {
-    scanner.split();
     @Nullable String[] values = new String[file.columns().size()];
     for (int field = 0; field < values.length; field++) {
-      values[field] = scanner.isEmpty(field) ? null : scanner.value(field, value);
+      values[field] = value(field);
     }
     return new Row(file.columns(), values);
+  }
+
+  @Override
+  public @Nullable String value(int column) {
+    scanner.split();
+    return scanner.isEmpty(column) ? null : scanner.value(column, value);
   }
 
   /** Appends the record's own bytes. Returns whether they include a line end. */

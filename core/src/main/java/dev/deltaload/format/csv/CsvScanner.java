@@ -318,6 +318,9 @@ final class CsvScanner {
 
   /** The value of a noted field. */
   String value(int field, Bytes scratch) {
+    if (isPlain(field)) {
+      return new String(bytes, fieldStart(field), fieldEnd(field) - fieldStart(field), UTF_8);
+    }
     writeValue(field, scratch.clear());
     return scratch.toString();
   }
