@@ -1,6 +1,7 @@
 package dev.deltaload;
 
 import java.nio.charset.Charset;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +16,12 @@ import org.jspecify.annotations.Nullable;
  * @param skipFooter how many lines at the end are not records
  * @param maxRecordSize the size of the largest record, 32 MiB by default
  * @param maxColumns the largest number of columns, 20,000 by default
+ * @param inputFormat by default what the file's name says, or else its first bytes
+ * @param records the path of the records in XML or JSON; by default the top level's children
+ * @param sheet the name of an xlsx sheet; by default the first
+ * @param fields nested paths of XML or JSON, such as {@code size.w}, to read as further columns
+ * @param maxDepth the deepest nesting of XML and JSON, 256 levels by default
+ * @param maxUnpackedSize by default 200 times the packed size, and at least 1 GiB
  */
 public record ReadOptions(
     @Nullable String delimiter,
@@ -25,7 +32,16 @@ public record ReadOptions(
     boolean noHeader,
     int skipFooter,
     @Nullable ByteSize maxRecordSize,
-    int maxColumns) {
+    int maxColumns,
+    @Nullable FileFormat inputFormat,
+    @Nullable String records,
+    @Nullable String sheet,
+    @Nullable List<String> fields,
+    int maxDepth,
+    @Nullable ByteSize maxUnpackedSize) {
+
+  /** Nested values are read by recursion, and a thread's stack holds this many levels. */
+  private static final int DEEPEST = 1000;
 
   public static final ReadOptions DEFAULTS = builder().build();
 
@@ -34,6 +50,10 @@ public record ReadOptions(
       throw DeltaloadException.usage(
           "--header-line, --skip-footer and --max-columns cannot be negative.");
     }
+    if (maxDepth < 0 || maxDepth > DEEPEST) {
+      throw DeltaloadException.usage("--max-depth takes a number from 1 to " + DEEPEST + ".");
+    }
+    fields = fields == null || fields.isEmpty() ? null : List.copyOf(fields);
   }
 
   /** The limit in force on the bytes of one record. */
@@ -44,6 +64,36 @@ public record ReadOptions(
   /** The limit in force on the number of columns. */
   public int columnLimit() {
     return maxColumns == 0 ? 20_000 : maxColumns;
+  }
+
+  /** The limit in force on nesting. */
+  public int depthLimit() {
+    return maxDepth == 0 ? 256 : maxDepth;
+  }
+
+  /** The limit in force on what a file of so many bytes unpacks to. */
+  public long unpackedLimit(long packedSize) {
+    return maxUnpackedSize == null ? Math.max(1L << 30, 200 * packedSize) : maxUnpackedSize.bytes();
+  }
+
+  /** A builder that starts from these options. */
+  public Builder toBuilder() {
+    return builder()
+        .delimiter(delimiter)
+        .quote(quote)
+        .escape(escape)
+        .encoding(encoding)
+        .headerLine(headerLine)
+        .noHeader(noHeader)
+        .skipFooter(skipFooter)
+        .maxRecordSize(maxRecordSize)
+        .maxColumns(maxColumns)
+        .inputFormat(inputFormat)
+        .records(records)
+        .sheet(sheet)
+        .fields(fields)
+        .maxDepth(maxDepth)
+        .maxUnpackedSize(maxUnpackedSize);
   }
 
   public static Builder builder() {
@@ -61,6 +111,12 @@ public record ReadOptions(
     private int skipFooter;
     private @Nullable ByteSize maxRecordSize;
     private int maxColumns;
+    private @Nullable FileFormat inputFormat;
+    private @Nullable String records;
+    private @Nullable String sheet;
+    private @Nullable List<String> fields;
+    private int maxDepth;
+    private @Nullable ByteSize maxUnpackedSize;
 
     private Builder() {}
 
@@ -109,6 +165,36 @@ public record ReadOptions(
       return this;
     }
 
+    public Builder inputFormat(@Nullable FileFormat inputFormat) {
+      this.inputFormat = inputFormat;
+      return this;
+    }
+
+    public Builder records(@Nullable String records) {
+      this.records = records;
+      return this;
+    }
+
+    public Builder sheet(@Nullable String sheet) {
+      this.sheet = sheet;
+      return this;
+    }
+
+    public Builder fields(@Nullable List<String> fields) {
+      this.fields = fields;
+      return this;
+    }
+
+    public Builder maxDepth(int maxDepth) {
+      this.maxDepth = maxDepth;
+      return this;
+    }
+
+    public Builder maxUnpackedSize(@Nullable ByteSize maxUnpackedSize) {
+      this.maxUnpackedSize = maxUnpackedSize;
+      return this;
+    }
+
     public ReadOptions build() {
       return new ReadOptions(
           delimiter,
@@ -119,7 +205,13 @@ public record ReadOptions(
           noHeader,
           skipFooter,
           maxRecordSize,
-          maxColumns);
+          maxColumns,
+          inputFormat,
+          records,
+          sheet,
+          fields,
+          maxDepth,
+          maxUnpackedSize);
     }
   }
 }

@@ -2,6 +2,7 @@ package dev.deltaload.cli.diff;
 
 import dev.deltaload.ByteSize;
 import dev.deltaload.DeltaloadException;
+import dev.deltaload.FileFormat;
 import dev.deltaload.ReadOptions;
 import java.nio.charset.Charset;
 import picocli.CommandLine.Option;
@@ -66,6 +67,30 @@ public final class ReadFlags {
   }
 
   @Option(
+      names = "--input-format",
+      paramLabel = "FORMAT",
+      description = "csv, json, jsonl, xml or xlsx. Default: by the name, else by the first bytes.")
+  void inputFormat(String word) {
+    options.inputFormat(FileFormat.parse(word));
+  }
+
+  @Option(
+      names = "--records",
+      paramLabel = "PATH",
+      description = "Where the records are in XML (/a/b/item, or item) or JSON (data.items).")
+  void records(String path) {
+    options.records(path);
+  }
+
+  @Option(
+      names = "--sheet",
+      paramLabel = "NAME",
+      description = "The xlsx sheet. Default: the first.")
+  void sheet(String name) {
+    options.sheet(name);
+  }
+
+  @Option(
       names = "--max-record-size",
       paramLabel = "SIZE",
       description = "Refuse larger records. Default: 32m.")
@@ -79,6 +104,22 @@ public final class ReadFlags {
       description = "Refuse more columns. Default: 20000.")
   void maxColumns(int count) {
     options.maxColumns(count);
+  }
+
+  @Option(
+      names = "--max-depth",
+      paramLabel = "N",
+      description = "Refuse deeper nesting. Default: 256.")
+  void maxDepth(int levels) {
+    options.maxDepth(levels);
+  }
+
+  @Option(
+      names = "--max-unpacked-size",
+      paramLabel = "SIZE",
+      description = "Refuse to unpack more. Default: 200 times the packed size, at least 1g.")
+  void maxUnpackedSize(ByteSize size) {
+    options.maxUnpackedSize(size);
   }
 
   public ReadOptions options() {

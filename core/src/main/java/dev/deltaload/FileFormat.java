@@ -1,0 +1,85 @@
+package dev.deltaload;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** The kinds of file that Deltaload reads and writes. */
+public enum FileFormat {
+  /** Delimited text, whatever the delimiter. */
+  CSV,
+  JSON,
+  /** JSON Lines: one object a line. */
+  JSONL,
+  XML,
+  XLSX;
+
+  /** Reads the word of an option such as {@code --input-format}. */
+  public static FileFormat parse(String word) {
+    FileFormat format = ofExtension(word);
+    if (format == null) {
+      throw DeltaloadException.usage(
+          "'" + word + "' is not a format. Choose from: csv, json, jsonl, xml, xlsx.");
+    }
+    return format;
+  }
+
+  /** The format that a name such as {@code items.xml.gz} tells, or null if it tells none. */
+  public static @Nullable FileFormat ofName(String name) {
+    int dot = name.lastIndexOf('.');
+    if (dot < 0) {
+      return null;
+    }
+    String extension = name.substring(dot + 1).toLowerCase(Locale.ROOT);
+    return switch (extension) {
+      case "gz", "gzip", "zst", "zstd", "zip", "pgp", "gpg", "asc" ->
+          ofName(name.substring(0, dot));
+      default -> ofExtension(extension);
+    };
+  }
+
+  private static @Nullable FileFormat ofExtension(String extension) {
+    return switch (extension.toLowerCase(Locale.ROOT)) {
+      case "csv", "tsv", "psv" -> CSV;
+      case "json" -> JSON;
+      case "jsonl", "ndjson" -> JSONL;
+      case "xml" -> XML;
+      case "xlsx", "xlsm" -> XLSX;
+      default -> null;
+    };
+  }
+
+  /** The usual extension, without its dot. It is also the format's word in options. */
+  public String extension() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  /** The format of such a file's delta, unless another is asked for. */
+  public FileFormat delta() {
+    return this == XLSX ? CSV : this;
+  }
+
+  /** Whether records are rows of a table, in which empty and absent are the same. */
+  public boolean isFlat() {
+    return this == CSV || this == XLSX;
+  }
+
+  /** Whether records of the two formats can be compared with each other. */
+  public boolean comparesWith(FileFormat other) {
+    return isFlat() == other.isFlat() && (this == XML) == (other == XML);
+  }
+
+  /**
+   * What a table calls each of a file's columns, in their order. The XML attribute {@code @id} is
+   * {@code id}, unless an element has that name too.
+   */
+  public List<String> tableNames(Columns columns) {
+    List<String> names = new ArrayList<>();
+    for (String name : columns.names()) {
+      boolean bare = this == XML && name.startsWith("@") && !columns.contains(name.substring(1));
+      names.add(bare ? name.substring(1) : name);
+    }
+    return List.copyOf(names);
+  }
+}
