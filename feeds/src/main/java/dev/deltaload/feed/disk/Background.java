@@ -1,0 +1,36 @@
+package dev.deltaload.feed.disk;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Supplier;
+
+/** Disk work that goes on beside the run. */
+public final class Background<T> {
+  private final CompletableFuture<T> result;
+
+  private Background(CompletableFuture<T> result) {
+    this.result = result;
+  }
+
+  public static <T> Background<T> start(Supplier<T> work) {
+    return new Background<>(
+        CompletableFuture.supplyAsync(work, task -> new Thread(task, "deltaload-disk").start()));
+  }
+
+  /** Waits for the result, and throws what the work threw. */
+  public T await() {
+    try {
+      return result.join();
+    } catch (CompletionException e) {
+      if (e.getCause() instanceof Error error) {
+        throw error;
+      }
+      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+    }
+  }
+
+  /** Waits for the end of work whose result no longer matters. */
+  public void abandon() {
+    result.handle((value, failure) -> true).join();
+  }
+}

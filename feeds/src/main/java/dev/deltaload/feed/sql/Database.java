@@ -1,0 +1,196 @@
+package dev.deltaload.feed.sql;
+
+import dev.deltaload.DeltaloadException;
+import dev.deltaload.feed.disk.Disk;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Properties;
+import org.jspecify.annotations.Nullable;
+import org.sqlite.JDBC;
+import org.sqlite.SQLiteConnection;
+
+/** One connection. Failures come out as {@link DeltaloadException}s that name the database. */
+public final class Database implements AutoCloseable {
+  private static final int SQLITE_CONSTRAINT = 19;
+  private static final int SQLITE_MISMATCH = 20;
+
+  private final Connection connection;
+  private final String name;
+  private final Disk disk;
+  private boolean inTransaction;
+
+  /** Reads the current row of a result. */
+  public interface RowReader<T> {
+    T read(ResultSet row) throws SQLException;
+  }
+
+  /** Takes the current row of a result. */
+  public interface RowHandler {
+    void take(ResultSet row) throws SQLException;
+  }
+
+  private Database(Connection connection, String name, Disk disk) {
+    this.connection = connection;
+    this.name = name;
+    this.disk = disk;
+  }
+
+  /** Opens or creates a SQLite file, on which a commit outlasts a power cut. */
+  public static Database sqlite(Path file, Disk disk) {
+    return sqlite(file.toUri().toString(), file.toString(), disk);
+  }
+
+  public static Database inMemory() {
+    return sqlite(":memory:", "memory", Disk.REAL);
+  }
+
+  private static Database sqlite(String location, String name, Disk disk) {
+    Properties settings = new Properties();
+    settings.setProperty("busy_timeout", "30000");
+    settings.setProperty("jdbc.get_generated_keys", "false");
+    try {
+      Database database =
+          new Database(JDBC.createConnection("jdbc:sqlite:" + location, settings), name, disk);
+      try {
+        database.execute("PRAGMA synchronous = EXTRA");
+      } catch (DeltaloadException e) {
+        database.close();
+        throw e;
+      }
+      return database;
+    } catch (SQLException e) {
+      throw failure(name, e);
+    }
+  }
+
+  /** Replaces this SQLite database's content with that of a file. */
+  public void restoreFrom(Path file) {
+    try {
+      int result =
+          connection
+              .unwrap(SQLiteConnection.class)
+              .getDatabase()
+              .restore("main", file.toString(), null);
+      if (result != 0) {
+        throw new SQLException("cannot be read (code " + result + ")");
+      }
+    } catch (SQLException e) {
+      throw failure(file.toString(), e);
+    }
+  }
+
+  public static String quote(String identifier) {
+    return '"' + identifier.replace("\"", "\"\"") + '"';
+  }
+
+  /** Runs a statement that has no parameters. */
+  public void execute(String sql) {
+    try (Statement statement = connection.createStatement()) {
+      statement.execute(sql);
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+  }
+
+  public int update(String sql, @Nullable Object... parameters) {
+    try (PreparedStatement statement = prepare(sql)) {
+      return bind(statement, parameters).executeUpdate();
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+  }
+
+  public void forEach(String sql, RowHandler handler, @Nullable Object... parameters) {
+    try (PreparedStatement statement = prepare(sql);
+        ResultSet rows = bind(statement, parameters).executeQuery()) {
+      while (rows.next()) {
+        handler.take(rows);
+      }
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+  }
+
+  public <T> List<T> list(String sql, RowReader<T> reader, @Nullable Object... parameters) {
+    List<T> values = new ArrayList<>();
+    forEach(sql, row -> values.add(reader.read(row)), parameters);
+    return values;
+  }
+
+  public <T> Optional<T> first(String sql, RowReader<T> reader, @Nullable Object... parameters) {
+    return list(sql, reader, parameters).stream().findFirst();
+  }
+
+  public PreparedStatement prepare(String sql) throws SQLException {
+    return connection.prepareStatement(sql);
+  }
+
+  /** Does all of the work or none. Within a transaction, it joins that one. */
+  public void transaction(Runnable work) {
+    if (inTransaction) {
+      work.run();
+      return;
+    }
+    execute("BEGIN IMMEDIATE");
+    inTransaction = true;
+    try {
+      work.run();
+      disk.commit(() -> execute("COMMIT"));
+      inTransaction = false;
+    } catch (SQLException e) {
+      throw failure(e);
+    } finally {
+      if (inTransaction) {
+        inTransaction = false;
+        rollBack();
+      }
+    }
+  }
+
+  private void rollBack() {
+    try {
+      execute("ROLLBACK");
+    } catch (DeltaloadException e) {
+      // After some failures, a full disk among them, the database has rolled back by itself.
+    }
+  }
+
+  /** Whether the database objects to the values of a row, rather than having failed. */
+  public static boolean isRefusal(SQLException e) {
+    return e.getErrorCode() == SQLITE_CONSTRAINT || e.getErrorCode() == SQLITE_MISMATCH;
+  }
+
+  public DeltaloadException failure(SQLException cause) {
+    return failure(name, cause);
+  }
+
+  private static DeltaloadException failure(String name, SQLException cause) {
+    return DeltaloadException.outside(
+        name + ": " + cause.getMessage() + ". Check the database and its disk, then try again.",
+        cause);
+  }
+
+  private static PreparedStatement bind(PreparedStatement statement, @Nullable Object[] parameters)
+      throws SQLException {
+    for (int i = 0; i < parameters.length; i++) {
+      statement.setObject(i + 1, parameters[i]);
+    }
+    return statement;
+  }
+
+  @Override
+  public void close() {
+    try {
+      connection.close();
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+  }
+}

@@ -1,0 +1,13 @@
+package dev.deltaload.feed.store;
+
+import dev.deltaload.feed.config.ConnectionConfig;
+import java.nio.file.Path;
+import java.util.Set;
+
+/** Opens the stores of some URL schemes. Implementations are found by {@link ServiceLoader}. */
+public interface StoreProvider {
+  Set<String> schemes();
+
+  /** Paths in the connection's settings, such as key files, are relative to {@code base}. */
+  Store open(ConnectionConfig connection, Path base);
+}

@@ -1,0 +1,29 @@
+package dev.deltaload.feed.store;
+
+import dev.deltaload.DeltaloadException;
+import dev.deltaload.feed.config.Config;
+import dev.deltaload.feed.config.ConnectionConfig;
+import dev.deltaload.feed.disk.Disk;
+import java.util.ServiceLoader;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the store behind a connection. */
+public final class Stores {
+  private Stores() {}
+
+  /** Without a connection, folders are local. */
+  public static Store open(Config config, @Nullable String connectionName, Disk disk) {
+    ConnectionConfig connection = config.connection(connectionName);
+    if (connection == null) {
+      return new LocalStore(config.folder(), disk);
+    }
+    for (StoreProvider provider : ServiceLoader.load(StoreProvider.class)) {
+      if (provider.schemes().contains(connection.scheme())) {
+        return provider.open(connection, config.folder());
+      }
+    }
+    throw DeltaloadException.usage(
+        "connection %s: no kind of folder has a URL that starts with '%s:'. Check its url."
+            .formatted(connectionName, connection.scheme()));
+  }
+}

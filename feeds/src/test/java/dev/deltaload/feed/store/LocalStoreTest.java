@@ -1,0 +1,19 @@
+package dev.deltaload.feed.store;
+
+import dev.deltaload.feed.disk.Disk;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+
+class LocalStoreTest extends StoreContract {
+  @TempDir Path base;
+
+  @Override
+  protected Store open() {
+    return new LocalStore(base, Disk.REAL);
+  }
+
+  @Override
+  protected String root() {
+    return "root";
+  }
+}
