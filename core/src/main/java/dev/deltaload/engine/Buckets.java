@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 final class Buckets {
   static final int ENTRY_BYTES = 16;
 
-  private static final int SLAB_PAGES = 64;
+  private static final int SLAB_PAGES = 256;
+  private static final int PREFETCH_PAGES = 16;
 
   /** Pages in memory, or else at a position in the spill file. */
   private static final class Slab {
@@ -144,6 +145,9 @@ final class Buckets {
 
     boolean nextPage() {
       if (page < writer.pageCounts[bucket]) {
+        if (page % PREFETCH_PAGES == 0) {
+          prefetch();
+        }
         int number = writer.pages[bucket][page++];
         Slab slab = writer.slabs.get(number / SLAB_PAGES);
         from = number % SLAB_PAGES * pageWords;
@@ -161,6 +165,21 @@ final class Buckets {
       to = writer.next[bucket];
       from = page++ == writer.pageCounts[bucket] ? bucket * pageWords : to;
       return from < to;
+    }
+
+    /** Touches the next pages, which lie far apart, so that their cache misses overlap. */
+    private void prefetch() {
+      int[] numbers = writer.pages[bucket];
+      long sum = 0;
+      for (int i = Math.min(page + PREFETCH_PAGES, writer.pageCounts[bucket]) - 1; i >= page; i--) {
+        long[] slab = writer.slabs.get(numbers[i] / SLAB_PAGES).words;
+        int start = numbers[i] % SLAB_PAGES * pageWords;
+        for (int word = 0; slab != null && word < pageWords; word += 8) {
+          sum += slab[start + word];
+        }
+      }
+      // Without a store, the compiler would drop the loop.
+      loaded[0] = sum;
     }
   }
 }

@@ -94,7 +94,7 @@ final class Crowds {
     } else if (key.unsettled) {
       verdicts.pair(address, key.old.address, true);
     } else {
-      verdicts.unchanged();
+      verdicts.unchanged(1);
     }
   }
 
@@ -112,7 +112,7 @@ final class Crowds {
     } else if (key.old.count == 0) {
       verdicts.added(key.now.address);
     } else if (key.old.valueHash == key.now.valueHash && !key.unsettled) {
-      verdicts.unchanged();
+      verdicts.unchanged(1);
     } else {
       verdicts.pair(key.now.address, key.old.address, key.unsettled);
     }

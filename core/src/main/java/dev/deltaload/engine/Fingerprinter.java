@@ -10,36 +10,33 @@ import dev.deltaload.DeltaloadException;
  * alone, and finds its partner when the partitions are matched.
  */
 final class Fingerprinter {
-  private final Job job;
   private final boolean skipBad;
   private final SideReader oldReader;
   private final SideReader newReader;
-  private final Buckets.Writer oldOut;
-  private final Buckets.Writer newOut;
-  private final Buckets.Writer twinsOut;
+  private final FingerprintWriter oldOut;
+  private final FingerprintWriter newOut;
+  private final FingerprintWriter twinsOut;
   private final Landmarks oldMarks = new Landmarks();
   private final Landmarks newMarks = new Landmarks();
   private long step;
 
   Fingerprinter(Job job, Fingerprints fingerprints, boolean skipBad) {
-    this.job = job;
     this.skipBad = skipBad;
     this.oldReader = new SideReader(job.old(), job);
     this.newReader = new SideReader(job.now(), job);
-    this.oldOut = fingerprints.old().writer();
-    this.newOut = fingerprints.now().writer();
-    this.twinsOut = fingerprints.twins().writer();
+    this.oldOut = new FingerprintWriter(job, fingerprints.old());
+    this.newOut = new FingerprintWriter(job, fingerprints.now());
+    this.twinsOut = new FingerprintWriter(job, fingerprints.twins());
   }
 
   /** Returns false on bad data, whose cause may only be a wrong guess of a range's start. */
   boolean scan(Range.Pair ranges) {
     try {
-      Lane old =
-          ranges.old() == null ? null : new Lane(job, oldReader, ranges.old(), oldOut, skipBad);
-      Lane now =
-          ranges.now() == null ? null : new Lane(job, newReader, ranges.now(), newOut, skipBad);
+      Lane old = ranges.old() == null ? null : new Lane(oldReader, ranges.old(), oldOut, skipBad);
+      Lane now = ranges.now() == null ? null : new Lane(newReader, ranges.now(), newOut, skipBad);
       if (old != null && now != null) {
         walk(old, now);
+        twinsOut.flush();
       }
       if (old != null) {
         old.finish();

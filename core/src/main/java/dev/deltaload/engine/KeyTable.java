@@ -1,5 +1,6 @@
 package dev.deltaload.engine;
 
+import dev.deltaload.io.Words;
 import java.util.Arrays;
 
 /**
@@ -50,7 +51,7 @@ final class KeyTable {
   void reset(long oldCount, long newCount) {
     capacity = (int) Math.min(oldCount + newCount, limit);
     long expected = Math.min(Math.max(oldCount, newCount), limit);
-    int slotCount = (int) Long.highestOneBit(6 * expected + 8);
+    int slotCount = (int) Long.highestOneBit(12 * expected + 8);
     if (slots.length < slotCount) {
       slots = new int[slotCount];
     } else {
@@ -138,6 +139,17 @@ final class KeyTable {
 
   byte state(int entry) {
     return states[entry];
+  }
+
+  /** The first entry from this one on that is not {@link #SAME}, which may lie past the last. */
+  int skipSame(int entry) {
+    while (entry + 8 <= size && Words.get(states, entry) == Words.repeat(SAME)) {
+      entry += 8;
+    }
+    while (entry <= size && states[entry] == SAME) {
+      entry++;
+    }
+    return entry;
   }
 
   int count(byte state) {

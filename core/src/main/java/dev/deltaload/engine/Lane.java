@@ -7,27 +7,21 @@ final class Lane {
   final Cursor cursor;
 
   private final Range range;
-  private final Buckets.Writer out;
+  private final FingerprintWriter out;
   private final boolean skipBad;
   private final long base;
-  private final long keyMask;
-  private final long addressMask;
-  private final int partitionMask;
 
   /** Where the next record starts. It may lie past the range. */
   private long position;
 
   private long records;
 
-  Lane(Job job, SideReader reader, Range range, Buckets.Writer out, boolean skipBad) {
+  Lane(SideReader reader, Range range, FingerprintWriter out, boolean skipBad) {
     this.cursor = reader.cursor(range.index);
     this.range = range;
     this.out = out;
     this.skipBad = skipBad;
     this.base = range.base;
-    this.keyMask = job.tuning().keyMask();
-    this.addressMask = job.addressMask();
-    this.partitionMask = job.tuning().partitions() - 1;
     if (range.provedStart >= 0) {
       cursor.seek(range.provedStart);
     } else {
@@ -46,7 +40,8 @@ final class Lane {
     long key = 0;
     if (!cursor.isBad()) {
       key = cursor.keyHash();
-      write(out, key, base + position, cursor.valueHash());
+      out.write(key, base + position, cursor.valueHash());
+      records++;
     } else if (skipBad) {
       range.hasBadRecords = true;
     } else {
@@ -66,7 +61,7 @@ final class Lane {
    * Takes the records that the old side goes on with too, byte for byte. Each such pair of
    * <em>twins</em> is parsed once and gets one fingerprint, whose second word is the new address.
    */
-  void takeTwins(Lane old, Buckets.Writer twins) {
+  void takeTwins(Lane old, FingerprintWriter twins) {
     long equalTo = position + cursor.sharedBytes(old.cursor);
     long shift = old.position - position;
     long stop = Math.min(range.to, old.range.to - shift);
@@ -74,7 +69,8 @@ final class Lane {
     long end = 0;
     // What follows a record can decide where it ends, so one more byte must be equal.
     while (position < stop && cursor.end() < equalTo && !cursor.isBad()) {
-      write(twins, cursor.keyHash(), old.base + position + shift, base + position);
+      twins.write(cursor.keyHash(), old.base + position + shift, base + position);
+      records++;
       end = cursor.end();
       advance();
     }
@@ -91,16 +87,10 @@ final class Lane {
       // Short loops are compiled sooner, and once.
       take(100);
     }
+    out.flush();
     range.stop = position;
     range.records = records;
     range.complete = true;
-  }
-
-  /** The key hash's low bits choose the partition, so the address can take their place. */
-  private void write(Buckets.Writer to, long keyHash, long address, long second) {
-    long key = keyHash & keyMask;
-    to.add((int) key & partitionMask, (key & ~addressMask) | address, second);
-    records++;
   }
 
   private void advance() {

@@ -69,23 +69,32 @@ final class Matcher {
 
   /** Gives the verdict on every plain entry, and returns whether any is crowded. */
   private boolean judge() {
-    Side old = job.old();
     boolean crowded = false;
-    for (int entry = 1; entry <= table.size(); entry++) {
-      byte state = table.state(entry);
-      long address = table.address(entry);
-      if (state == KeyTable.SAME && !old.isUnsettled(address)) {
-        verdicts.unchanged();
-      } else if (state == KeyTable.SAME || state == KeyTable.PAIR) {
-        verdicts.pair(table.newAddress(entry), address, old.isUnsettled(address));
-      } else if (state == KeyTable.NEW_ONLY) {
-        verdicts.added(address);
-      } else if (state == KeyTable.OLD_ONLY) {
-        verdicts.deleted(address, old.isUnsettled(address));
-      } else {
-        crowded = true;
-      }
+    int looked = 0;
+    for (int entry = nextToJudge(1); entry <= table.size(); entry = nextToJudge(entry + 1)) {
+      crowded |= !judge(entry);
+      looked++;
     }
+    verdicts.unchanged(table.size() - looked);
     return crowded;
+  }
+
+  private int nextToJudge(int from) {
+    return job.old().hasUnsettled() ? from : table.skipSame(from);
+  }
+
+  private boolean judge(int entry) {
+    byte state = table.state(entry);
+    long address = table.address(entry);
+    if (state == KeyTable.NEW_ONLY) {
+      verdicts.added(address);
+    } else if (state == KeyTable.OLD_ONLY) {
+      verdicts.deleted(address, job.old().isUnsettled(address));
+    } else if (state == KeyTable.SAME && !job.old().isUnsettled(address)) {
+      verdicts.unchanged(1);
+    } else if (state != KeyTable.CROWDED) {
+      verdicts.pair(table.newAddress(entry), address, job.old().isUnsettled(address));
+    }
+    return state != KeyTable.CROWDED;
   }
 }

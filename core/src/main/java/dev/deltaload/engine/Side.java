@@ -60,6 +60,10 @@ public final class Side {
     return address >= listsFrom;
   }
 
+  boolean hasUnsettled() {
+    return listsFrom < size() || allUnsettled;
+  }
+
   boolean isUnsettled(long address) {
     return address >= listsFrom || allUnsettled;
   }

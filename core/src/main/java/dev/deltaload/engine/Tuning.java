@@ -40,7 +40,7 @@ public record Tuning(
   private static final long JVM_OVERHEAD = 96 * MIB;
 
   /** A partition of this many keys is matched within the processor's cache. */
-  private static final int PARTITION_KEYS = 48 << 10;
+  private static final int PARTITION_KEYS = 24 << 10;
 
   /** Chooses values for so many bytes and records on the larger side. */
   public static Tuning choose(int maxThreads, ByteSize memory, long bytes, long records) {
@@ -56,14 +56,14 @@ public record Tuning(
     long share = heap / 8 / threads;
     long openEntries = Long.highestOneBit(share / 3 / Buckets.ENTRY_BYTES);
     long wanted = Long.highestOneBit(2 * (records / PARTITION_KEYS));
-    int partitions = (int) clamp(wanted, 1, clamp(openEntries / 256, 1, 4096));
+    int partitions = (int) clamp(wanted, 1, clamp(openEntries / 256, 1, 2048));
     boolean spills = 2 * records * Buckets.ENTRY_BYTES > pageBudget;
-    int pageSize = spills ? (int) clamp(openEntries / partitions, 256, 4096) : 256;
+    int pageSize = spills ? (int) clamp(openEntries / partitions, 256, 4096) : 64;
 
     long rangeSize = clamp(bytes / (8L * threads), MIB / 4, 32 * MIB);
     int tableSize = (int) clamp(share / 40, 1 << 12, 1 << 22);
     return new Tuning(
-        threads, 128 << 10, rangeSize, partitions, pageSize, pageBudget, tableSize, 256 << 10, -1);
+        threads, 32 << 10, rangeSize, partitions, pageSize, pageBudget, tableSize, 256 << 10, -1);
   }
 
   private static long clamp(long value, long least, long most) {

@@ -15,8 +15,8 @@ final class Verdicts {
     this.tally = tally;
   }
 
-  void unchanged() {
-    tally.unchanged++;
+  void unchanged(int count) {
+    tally.unchanged += count;
   }
 
   void added(long address) {

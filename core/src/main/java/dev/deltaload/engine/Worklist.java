@@ -62,12 +62,15 @@ final class Worklist {
     private long[] order = new long[0];
 
     private long[] partners = new long[0];
+    private long[] spare = new long[0];
+    private final int[] starts = new int[257];
 
     void forEach(int section, Visitor visitor) {
       int capacity = (int) Math.min(size(section), sortLimit);
       if (order.length < capacity) {
         order = new long[capacity];
         partners = new long[capacity];
+        spare = new long[capacity];
       }
       forEach(section, (long) section << sectionBits, 1L << sectionBits, visitor);
     }
@@ -79,10 +82,29 @@ final class Worklist {
         forEach(section, from + length / 2, length / 2, visitor);
         return;
       }
-      Arrays.sort(order, 0, count);
+      sort(count, Long.numberOfTrailingZeros(length));
       for (int i = 0; i < count; i++) {
         long partner = partners[(int) order[i]];
         visitor.visit(from + (order[i] >>> 32), partner >> 1, (partner & 1) != 0);
+      }
+    }
+
+    /** A radix sort by offset. The JDK's sort takes longer to compile than this takes to run. */
+    private void sort(int count, int offsetBits) {
+      for (int shift = 32; shift < 32 + offsetBits; shift += 8) {
+        Arrays.fill(starts, 0);
+        for (int i = 0; i < count; i++) {
+          starts[((int) (order[i] >>> shift) & 0xFF) + 1]++;
+        }
+        for (int digit = 1; digit < starts.length; digit++) {
+          starts[digit] += starts[digit - 1];
+        }
+        long[] sorted = spare;
+        for (int i = 0; i < count; i++) {
+          sorted[starts[(int) (order[i] >>> shift) & 0xFF]++] = order[i];
+        }
+        spare = order;
+        order = sorted;
       }
     }
 

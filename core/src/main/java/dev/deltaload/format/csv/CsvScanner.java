@@ -133,6 +133,8 @@ final class CsvScanner {
   private boolean scan(int wanted) {
     byte[] bytes = this.bytes;
     int[] fieldEnds = this.fieldEnds;
+    long quotes = this.quotes;
+    long delimiters = this.delimiters;
     int at = start;
     int separators = 0;
     int fieldStart = at;
@@ -140,13 +142,18 @@ final class CsvScanner {
     quoted = escaped = malformed = false;
     beyondAscii = unusual;
     while (true) {
-      // With the top bits cleared, adding to a byte sets its top bit without touching the next.
       long word = Words.get(bytes, at);
-      long low = word & LOW_BITS;
-      long ascii = ~word & TOP_BITS;
-      long breaks = (low + (0x80 - '\n') * ONES) & ~(low + (0x7F - '\r') * ONES);
-      long stops = (breaks | ~((low ^ quotes) + LOW_BITS)) & ascii;
-      long found = ~((low ^ delimiters) + LOW_BITS) & ascii;
+      long stops = stopsIn(word, quotes);
+      if (separators >= wanted && !unusual) {
+        // Most of the time is spent here.
+        while (stops == 0) {
+          seen |= word;
+          separators += Words.count(matches(word, delimiters));
+          word = Words.get(bytes, at += 8);
+          stops = stopsIn(word, quotes);
+        }
+      }
+      long found = matches(word, delimiters);
       if (unusual) {
         stops |= Words.equal(word, delimiters) | Words.equal(word, Words.repeat(escape));
         found = 0;
@@ -192,6 +199,21 @@ final class CsvScanner {
     end = at;
     after = at + (bytes[at] == '\r' && bytes[at + 1] == '\n' ? 2 : 1);
     return true;
+  }
+
+  /**
+   * The mask of quotes, line ends and a few rare controls, but not tabs. With the top bits cleared,
+   * adding to a byte sets its top bit without touching the next.
+   */
+  private static long stopsIn(long word, long quotes) {
+    long low = word & LOW_BITS;
+    long noBreak = (low ^ (0x0E * ONES)) + (0x80 - 5) * ONES;
+    return ~((noBreak & ((low ^ quotes) + LOW_BITS)) | word) & TOP_BITS;
+  }
+
+  /** The mask of the bytes that equal an ASCII character. */
+  private static long matches(long word, long character) {
+    return ~((((word & LOW_BITS) ^ character) + LOW_BITS) | word) & TOP_BITS;
   }
 
   /** The index after the closing quote, which is past the limit if there is none. */

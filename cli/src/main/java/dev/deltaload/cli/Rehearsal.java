@@ -1,0 +1,57 @@
+package dev.deltaload.cli;
+
+import dev.deltaload.cli.shell.Console;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.IntStream;
+import org.apache.commons.io.file.PathUtils;
+
+/** Runs the everyday commands once, so that the launcher can archive the classes that they load. */
+public final class Rehearsal {
+  /** Enough to start threads and to map the files. */
+  private static final int RECORDS = 50_000;
+
+  private static final String FEED =
+      """
+      feeds:
+        products:
+          source: {folder: ., match: "*.csv", min_age: 0s}
+          key: [sku]
+          target: {table: products}
+      """;
+
+  private Rehearsal() {}
+
+  public static void main(String[] args) throws IOException {
+    Path folder = Files.createTempDirectory("deltaload-");
+    try {
+      String old = export(folder.resolve("old.txt"), 0, RECORDS);
+      String now = export(folder.resolve("new.txt"), 1, RECORDS);
+      String out = folder.resolve("out").toString();
+      run("diff", old, now, "-k", "sku", "-o", out, "--deleted", out + 1, "--summary", out + 2);
+
+      export(folder.resolve("1.csv"), 0, 10);
+      export(folder.resolve("2.csv"), 1, 10);
+      String config = Files.writeString(folder.resolve("deltaload.yaml"), FEED).toString();
+      run("run", "-c", config);
+      run("run", "-c", config, "--json");
+      run("history", "-c", config);
+    } finally {
+      PathUtils.deleteDirectory(folder);
+    }
+  }
+
+  private static String export(Path file, int day, int records) throws IOException {
+    StringBuilder text = new StringBuilder("sku,name,price\n");
+    String name = ",\"Café table, " + "long ".repeat(15) + "\",";
+    IntStream.range(day, day + records)
+        .forEach(i -> text.append(i).append(name).append(i == 5 ? day : 9).append('\n'));
+    return Files.writeString(file, text).toString();
+  }
+
+  private static void run(String... args) {
+    Main.run(new Console(OutputStream.nullOutputStream(), OutputStream.nullOutputStream()), args);
+  }
+}
