@@ -10,6 +10,7 @@ import java.util.Map;
  * @param columns the columns of the new side
  * @param changedByColumn for each column with changes, the number of records that differ in it
  * @param warnings sentences for the user, about things that did not stop the comparison
+ * @param hints sentences about patterns in the changes, such as a re-saved file shows
  */
 public record Summary(
     long added,
@@ -21,7 +22,34 @@ public record Summary(
     List<String> columnsAdded,
     List<String> columnsRemoved,
     Map<String, Long> changedByColumn,
-    List<String> warnings) {
+    List<String> warnings,
+    List<String> hints) {
+
+  /** A summary without hints. */
+  public Summary(
+      long added,
+      long changed,
+      long deleted,
+      long unchanged,
+      long duplicates,
+      List<String> columns,
+      List<String> columnsAdded,
+      List<String> columnsRemoved,
+      Map<String, Long> changedByColumn,
+      List<String> warnings) {
+    this(
+        added,
+        changed,
+        deleted,
+        unchanged,
+        duplicates,
+        columns,
+        columnsAdded,
+        columnsRemoved,
+        changedByColumn,
+        warnings,
+        List.of());
+  }
 
   public boolean hasChanges() {
     return added + changed + deleted > 0;

@@ -39,6 +39,10 @@ public final class Diff {
   @Nullable Destination delta;
   @Nullable Destination deleted;
   @Nullable Destination summary;
+  @Nullable Destination changes;
+  @Nullable Destination report;
+  @Nullable Consumer<List<Change>> preview;
+  int previewSize;
   @Nullable String opColumn;
   boolean byteOrderMark;
   @Nullable Predicate<Change> filter;
@@ -137,6 +141,34 @@ public final class Diff {
   /** Writes the summary as JSON. */
   public Diff summaryTo(Path file) {
     this.summary = new Destination.ToFile(file);
+    return this;
+  }
+
+  /** Writes JSON Lines: for each change, its key and the old and new value of each field. */
+  public Diff changesTo(Path file) {
+    this.changes = new Destination.ToFile(file);
+    return this;
+  }
+
+  /** As {@link #changesTo(Path)}, to a stream that is flushed and left open. */
+  public Diff changesTo(OutputStream stream) {
+    this.changes = new Destination.ToStream(stream);
+    return this;
+  }
+
+  /** Writes a self-contained HTML page with the counts and the first changes. */
+  public Diff reportTo(Path file) {
+    this.report = new Destination.ToFile(file);
+    return this;
+  }
+
+  /**
+   * At the end, passes on the first so many changed, then added, then deleted records. Unlike
+   * {@link #onChange}, it costs nothing for the rest.
+   */
+  public Diff preview(int ofEachKind, Consumer<List<Change>> listener) {
+    this.previewSize = ofEachKind;
+    this.preview = listener;
     return this;
   }
 

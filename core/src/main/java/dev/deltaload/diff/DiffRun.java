@@ -3,10 +3,8 @@ package dev.deltaload.diff;
 import static dev.deltaload.Change.Kind.ADDED;
 import static dev.deltaload.Change.Kind.CHANGED;
 import static dev.deltaload.Change.Kind.DELETED;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.deltaload.Columns;
-import dev.deltaload.DeltaloadException;
 import dev.deltaload.Input;
 import dev.deltaload.Summary;
 import dev.deltaload.engine.Comparison;
@@ -15,9 +13,7 @@ import dev.deltaload.engine.Side;
 import dev.deltaload.engine.Sink;
 import dev.deltaload.engine.Tuning;
 import dev.deltaload.format.SnapshotFile;
-import dev.deltaload.io.AtomicFile;
 import dev.deltaload.io.Scratch;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -61,9 +57,12 @@ final class DiffRun {
       Rules rules = new Rules(diff.key, diff.compare, List.of(now, old), seed);
       Tuning tuning =
           diff.retune.apply(Comparison.tune(oldSide, newSide, rules, diff.threads, diff.memory));
-      Sink sink = sink(old, now, outputs);
+      if (!checks.isEmpty() && diff.rejects == null) {
+        outputs.holdStreams(scratch);
+      }
+      Reports reports = new Reports(diff, outputs);
+      Sink sink = sink(old, now, outputs, reports);
       Screening screening = checks.isEmpty() ? null : new Screening(diff, checks, now, sink);
-      AtomicFile summaryFile = diff.summary == null ? null : outputs.open(diff.summary);
 
       Comparison.Counts counts =
           new Comparison(oldSide, newSide, rules, tuning, scratch, diff.progress)
@@ -73,19 +72,15 @@ final class DiffRun {
       }
       scratch.checkUnchanged();
 
-      Summary summary = summarize(counts, old.columns(), now.columns());
-      if (summaryFile != null) {
-        summaryFile.stream().write(SummaryJson.of(summary).getBytes(UTF_8));
-      }
+      Summary summary = summarize(counts, old.columns(), now.columns(), reports.hints(counts));
+      reports.finish(summary);
       outputs.commit();
       return summary;
-    } catch (IOException e) {
-      throw DeltaloadException.io("the summary", "write", e);
     }
   }
 
-  private Sink sink(SnapshotFile old, SnapshotFile now, Outputs outputs) {
-    List<Sink> sinks = new ArrayList<>();
+  private Sink sink(SnapshotFile old, SnapshotFile now, Outputs outputs, Reports reports) {
+    List<Sink> sinks = new ArrayList<>(reports.sinks());
     if (diff.delta != null) {
       sinks.add(
           outputs.records(
@@ -104,7 +99,8 @@ final class DiffRun {
     return Sinks.all(sinks, diff.filter);
   }
 
-  private static Summary summarize(Comparison.Counts counts, Columns old, Columns now) {
+  private static Summary summarize(
+      Comparison.Counts counts, Columns old, Columns now, List<String> hints) {
     return new Summary(
         counts.added(),
         counts.changed(),
@@ -115,6 +111,7 @@ final class DiffRun {
         now.names().stream().filter(name -> !old.contains(name)).toList(),
         old.names().stream().filter(name -> !now.contains(name)).toList(),
         Collections.unmodifiableMap(counts.changedByColumn()),
-        List.copyOf(counts.warnings()));
+        List.copyOf(counts.warnings()),
+        hints);
   }
 }

@@ -6,30 +6,59 @@ import dev.deltaload.Input;
 import dev.deltaload.engine.Sink;
 import dev.deltaload.format.RecordWriter;
 import dev.deltaload.io.AtomicFile;
+import dev.deltaload.io.Scratch;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The files that one comparison writes. None appears until all are complete. */
 final class Outputs implements AutoCloseable {
   private final List<Path> taken = new ArrayList<>();
   private final List<AtomicFile> files = new ArrayList<>();
   private final List<FileSink> sinks = new ArrayList<>();
+  private final List<Runnable> releases = new ArrayList<>();
+  private @Nullable Scratch holding;
 
   Outputs(List<Input> inputs) {
     inputs.forEach(input -> taken.add(input.path()));
+  }
+
+  /** Makes streams wait for the commit too, where bad data can turn up after the first record. */
+  void holdStreams(Scratch scratch) {
+    holding = scratch;
   }
 
   AtomicFile open(Destination destination) {
     if (destination instanceof Destination.ToFile file) {
       claim(file.path());
     }
-    AtomicFile file = destination.open();
+    AtomicFile file =
+        (holding != null && destination instanceof Destination.ToStream to)
+            ? held(to.stream(), holding)
+            : destination.open();
     files.add(file);
     return file;
+  }
+
+  private AtomicFile held(OutputStream stream, Scratch scratch) {
+    FileChannel spool = scratch.newFile();
+    releases.add(
+        () -> {
+          try {
+            Channels.newInputStream(spool.position(0)).transferTo(stream);
+            stream.flush();
+          } catch (IOException e) {
+            throw DeltaloadException.io("output", "write", e);
+          }
+        });
+    return AtomicFile.over(Channels.newOutputStream(spool));
   }
 
   Sink records(
@@ -63,6 +92,7 @@ final class Outputs implements AutoCloseable {
   void commit() {
     sinks.forEach(FileSink::finish);
     files.forEach(AtomicFile::commit);
+    releases.forEach(Runnable::run);
   }
 
   @Override

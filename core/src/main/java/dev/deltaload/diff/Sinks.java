@@ -45,6 +45,15 @@ final class Sinks {
     };
   }
 
+  /** About how much memory a change takes. */
+  static int bytesOf(Change change) {
+    int bytes = 0;
+    for (String value : change.row().values()) {
+      bytes += value == null ? 4 : STRING_OVERHEAD + value.length();
+    }
+    return change.before() == null ? bytes : 2 * bytes;
+  }
+
   static Sink calling(Consumer<Change> listener) {
     return () -> {
       List<Change> changes = new ArrayList<>();
@@ -53,11 +62,7 @@ final class Sinks {
         public int add(Difference difference) {
           Change change = difference.toChange();
           changes.add(change);
-          int bytes = 0;
-          for (String value : change.row().values()) {
-            bytes += value == null ? 4 : STRING_OVERHEAD + value.length();
-          }
-          return change.before() == null ? bytes : 2 * bytes;
+          return bytesOf(change);
         }
 
         @Override

@@ -2,6 +2,7 @@ package dev.deltaload.diff;
 
 import dev.deltaload.Columns;
 import dev.deltaload.CompareOptions;
+import dev.deltaload.DeltaloadException;
 import dev.deltaload.Input;
 import dev.deltaload.Reject;
 import dev.deltaload.Row;
@@ -65,6 +66,22 @@ public final class Snapshot implements AutoCloseable {
         records.accept(cursor.row(), file.lineAt(cursor.position()));
       }
     }
+  }
+
+  /** Passes on the records in segments of so many, in order, and fails on a bad one. */
+  public void forEachSegment(int records, Consumer<Segment> segments) {
+    forEachSegment(records, 1, segments);
+  }
+
+  /**
+   * As {@link #forEachSegment(int, Consumer)}, on several threads at once and so in any order. The
+   * segments are the same, and each thread holds only one at a time.
+   */
+  public void forEachSegment(int records, int threads, Consumer<Segment> segments) {
+    if (records < 1 || threads < 1) {
+      throw DeltaloadException.usage("Segments need at least 1 record and 1 thread.");
+    }
+    new Segmenter(() -> file.cursor(rules, BLOCK_SIZE), records).run(threads, segments);
   }
 
   @Override

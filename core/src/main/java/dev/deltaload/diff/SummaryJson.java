@@ -24,6 +24,7 @@ final class SummaryJson {
         .add("\"columns_removed\": " + array(summary.columnsRemoved()))
         .add("\"changed_by_column\": " + byColumn)
         .add("\"warnings\": " + array(summary.warnings()))
+        .add("\"hints\": " + array(summary.hints()))
         .toString();
   }
 

@@ -33,6 +33,16 @@ public final class Difference {
     return Objects.requireNonNull(record);
   }
 
+  /** The old version of a changed record, otherwise null. */
+  public @Nullable Cursor before() {
+    return before;
+  }
+
+  /** The compared columns in which a changed record differs. Do not keep or change the list. */
+  public List<String> columns() {
+    return columns;
+  }
+
   /** A copy that lasts. */
   public Change toChange() {
     if (change == null) {

@@ -128,6 +128,7 @@ public final class Rules {
     checkKnown("--columns", options.columns());
     checkKnown("--ignore-columns", options.ignoreColumns());
     checkKnown("--round", options.round().keySet());
+    checkKnown("--type", options.types().keySet());
     for (String column : key) {
       if (ignored.contains(column)) {
         throw DeltaloadException.usage(

@@ -1,10 +1,13 @@
 package dev.deltaload.cli.diff;
 
+import dev.deltaload.Change;
+import dev.deltaload.DeltaloadException;
 import dev.deltaload.Input;
 import dev.deltaload.Summary;
 import dev.deltaload.cli.shell.Console;
 import dev.deltaload.cli.shell.SpendOptions;
 import dev.deltaload.diff.Diff;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,6 +24,8 @@ import picocli.CommandLine.Parameters;
     sortOptions = false,
     abbreviateSynopsis = true)
 public final class DiffCommand implements Callable<Integer> {
+  private static final int SHOWN_OF_EACH_KIND = 10;
+
   @Parameters(index = "0", paramLabel = "OLD", description = "The earlier export.")
   private Path old;
 
@@ -37,7 +42,7 @@ public final class DiffCommand implements Callable<Integer> {
   @Option(
       names = {"-o", "--output"},
       paramLabel = "FILE",
-      description = "Write the delta here. Default: standard output.")
+      description = "Write the delta here. Default: standard output; a terminal gets a table.")
   private @Nullable Path output;
 
   @Option(names = "--deleted", paramLabel = "FILE", description = "Write deleted records here.")
@@ -45,6 +50,18 @@ public final class DiffCommand implements Callable<Integer> {
 
   @Option(names = "--summary", paramLabel = "FILE", description = "Write the counts here, as JSON.")
   private @Nullable Path summaryFile;
+
+  @Option(
+      names = "--changes",
+      paramLabel = "FILE",
+      description = "Write each key with its old and new values here, as JSON Lines.")
+  private @Nullable Path changes;
+
+  @Option(
+      names = "--report",
+      paramLabel = "FILE.html",
+      description = "Write a page with the counts, a chart and the first changes here.")
+  private @Nullable Path report;
 
   @Option(
       names = "--op-column",
@@ -70,19 +87,20 @@ public final class DiffCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Summary summary = diff().run();
-    summary.warnings().forEach(console::warning);
-    sayColumns("added", summary.columnsAdded());
-    sayColumns("removed", summary.columnsRemoved());
-    console.say(
-        summary.added()
-            + " added, "
-            + summary.changed()
-            + " changed, "
-            + summary.deleted()
-            + " deleted, "
-            + summary.unchanged()
-            + " unchanged");
+    Diff diff = diff();
+    List<Change> first = new ArrayList<>();
+    Summary summary;
+    try (ProgressBar bar = new ProgressBar(console.err(), System::nanoTime)) {
+      OutputStream data = console.data();
+      if (console.errIsTerminal()) {
+        diff.onProgress(bar);
+        data = bar.yieldingTo(data);
+      }
+      route(diff, data, first);
+      summary = diff.run();
+    }
+    Findings.showTable(console, key, first, summary);
+    Findings.saySummary(console, summary);
     return exitCode && summary.hasChanges() ? 1 : 0;
   }
 
@@ -93,10 +111,8 @@ public final class DiffCommand implements Callable<Integer> {
             .compare(compare.options())
             .threads(spend.threads())
             .memory(spend.memory());
-    if (output == null || output.toString().equals("-")) {
-      diff.deltaTo(console.data());
-    } else {
-      diff.deltaTo(output);
+    if (report != null) {
+      diff.reportTo(report);
     }
     if (deleted != null) {
       diff.deletedTo(deleted);
@@ -110,9 +126,30 @@ public final class DiffCommand implements Callable<Integer> {
     return byteOrderMark ? diff.byteOrderMark() : diff;
   }
 
-  private void sayColumns(String how, List<String> names) {
-    if (!names.isEmpty()) {
-      console.say("columns " + how + ": " + String.join(", ", names));
+  /** Decides who gets standard output: the list of changes, a table for a person, or the delta. */
+  private void route(Diff diff, OutputStream data, List<Change> first) {
+    if (isDash(changes) && isDash(output)) {
+      throw DeltaloadException.usage("-o and --changes cannot both be '-'. Name a file for one.");
     }
+    if (isDash(changes)) {
+      diff.changesTo(data);
+    } else if (changes != null) {
+      diff.changesTo(changes);
+    }
+    if (isDash(output)) {
+      diff.deltaTo(data);
+    } else if (output != null) {
+      diff.deltaTo(output);
+    } else if (!isDash(changes)) {
+      if (console.outIsTerminal()) {
+        diff.preview(SHOWN_OF_EACH_KIND, first::addAll);
+      } else {
+        diff.deltaTo(data);
+      }
+    }
+  }
+
+  private static boolean isDash(@Nullable Path path) {
+    return path != null && path.toString().equals("-");
   }
 }

@@ -1,0 +1,111 @@
+package dev.deltaload.diff;
+
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import dev.deltaload.Change;
+import dev.deltaload.Columns;
+import dev.deltaload.DeltaloadException;
+import dev.deltaload.engine.Cursor;
+import dev.deltaload.engine.Difference;
+import dev.deltaload.engine.Sink;
+import dev.deltaload.io.AtomicFile;
+import dev.deltaload.io.Bytes;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Writes a line of JSON for each change: its key, and the old and new value of what differs. */
+final class ChangesSink implements Sink {
+  private final AtomicFile file;
+  private final List<String> key;
+  private final Columns keyColumns;
+
+  ChangesSink(AtomicFile file, List<String> key) {
+    this.file = file;
+    this.key = key;
+    this.keyColumns = new Columns(key);
+  }
+
+  @Override
+  public Batch newBatch() {
+    return new Lines();
+  }
+
+  private final class Lines implements Batch {
+    private final Bytes out = new Bytes();
+    private final Map<String, byte[]> quotedNames = new HashMap<>();
+    private boolean first;
+
+    @Override
+    public int add(Difference difference) {
+      int start = out.length();
+      Cursor record = difference.record();
+      out.write("{\"op\":\"");
+      out.write(difference.kind().label());
+      out.write("\",\"key\":{");
+      first = true;
+      for (String column : key) {
+        name(column);
+        value(Fields.of(record, column));
+      }
+      out.write("},\"changes\":{");
+      first = true;
+      Cursor before = difference.before();
+      if (before != null) {
+        for (String column : difference.columns()) {
+          field(column, Fields.of(before, column), Fields.of(record, column));
+        }
+      } else {
+        wholeRecord(record, difference.kind() == Change.Kind.DELETED);
+      }
+      out.write("}}\n");
+      return out.length() - start;
+    }
+
+    private void wholeRecord(Cursor record, boolean deleted) {
+      List<String> columns = record.file().columns().names();
+      for (int i = 0; i < columns.size(); i++) {
+        String value = record.value(i);
+        if (value != null && !keyColumns.contains(columns.get(i))) {
+          field(columns.get(i), deleted ? value : null, deleted ? null : value);
+        }
+      }
+    }
+
+    private void field(String column, @Nullable String old, @Nullable String now) {
+      name(column);
+      out.write("{\"old\":");
+      value(old);
+      out.write(",\"new\":");
+      value(now);
+      out.write('}');
+    }
+
+    private void name(String column) {
+      out.write(first ? "\"" : ",\"");
+      out.write(quotedNames.computeIfAbsent(column, JsonStringEncoder.getInstance()::quoteAsUTF8));
+      out.write("\":");
+      first = false;
+    }
+
+    private void value(@Nullable String value) {
+      if (value == null) {
+        out.write("null");
+      } else {
+        out.write('"');
+        out.write(JsonStringEncoder.getInstance().quoteAsUTF8(value));
+        out.write('"');
+      }
+    }
+
+    @Override
+    public void commit() {
+      try {
+        file.stream().write(out.array(), 0, out.length());
+      } catch (IOException e) {
+        throw DeltaloadException.io("the list of changes", "write", e);
+      }
+    }
+  }
+}

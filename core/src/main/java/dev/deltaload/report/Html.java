@@ -1,0 +1,142 @@
+package dev.deltaload.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.deltaload.Change;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The parts of the HTML report, for any page to use with {@link #styles}. Users' text is escaped,
+ * and nothing needs a script or a style attribute.
+ */
+public final class Html {
+  private static final int VALUE_LENGTH = 200;
+  private static final int MAX_COLUMNS = 100;
+  private static final int MAX_BARS = 12;
+
+  private Html() {}
+
+  /** The style sheet. It sets {@code --dl-*} colours, and styles only {@code dl-*} classes. */
+  public static String styles() {
+    try {
+      return IOUtils.resourceToString(
+          "dev/deltaload/report/report.css", UTF_8, Html.class.getClassLoader());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Makes text safe in an element, and in a quoted attribute. */
+  public static String escape(String text) {
+    return text.replace("&", "&amp;")
+        .replace("<", "&lt;")
+        .replace(">", "&gt;")
+        .replace("\"", "&quot;")
+        .replace("'", "&#39;");
+  }
+
+  /** A tile for each count. */
+  public static String counts(long added, long changed, long deleted, long unchanged) {
+    long all = added + changed + deleted + unchanged;
+    return "<dl class=\"dl-counts\">"
+        + tile("added", added, all)
+        + tile("changed", changed, all)
+        + tile("deleted", deleted, all)
+        + tile("unchanged", unchanged, all)
+        + "</dl>\n";
+  }
+
+  private static String tile(String kind, long count, long all) {
+    double percent = count == 0 ? 0 : 100.0 * count / all;
+    String share =
+        (count > 0 && percent < 0.1)
+            ? "&lt;0.1"
+            : String.format(Locale.ROOT, "%.1f", count < all ? Math.min(percent, 99.9) : percent);
+    return "<div class=\"dl-%s\"><dt>%s</dt><dd>%s <small>%s%%</small></dd></div>"
+        .formatted(kind, kind, number(count), share);
+  }
+
+  /** A bar for each of the columns with the most changes. */
+  public static String columnChart(Map<String, Long> changedByColumn) {
+    List<Map.Entry<String, Long>> bars =
+        changedByColumn.entrySet().stream()
+            .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+            .limit(MAX_BARS)
+            .toList();
+    StringBuilder html = new StringBuilder("<table class=\"dl-chart\">");
+    for (Map.Entry<String, Long> bar : bars) {
+      html.append(
+          String.format(
+              Locale.ROOT,
+              "<tr><th scope=\"row\">%s</th><td><svg aria-hidden=\"true\"><rect width=\"%.1f%%\""
+                  + " height=\"100%%\" rx=\"3\"/></svg></td><td>%s</td></tr>\n",
+              text(bar.getKey()),
+              Math.max(0.5, 100.0 * bar.getValue() / Math.max(1, bars.get(0).getValue())),
+              number(bar.getValue())));
+    }
+    html.append("</table>\n");
+    return html + leftOut(bars.size(), changedByColumn.size(), "columns with changes");
+  }
+
+  /** A table of records, with the old value beside the new one in each changed cell. */
+  public static String changes(List<String> key, List<Change> changes) {
+    List<String> all = Grid.columns(key, changes);
+    List<String> columns = all.subList(0, Math.min(all.size(), MAX_COLUMNS));
+    StringBuilder html =
+        new StringBuilder("<div class=\"dl-scroll\" tabindex=\"0\"><table class=\"dl-changes\">");
+    html.append("<thead><tr><th scope=\"col\">Change</th>");
+    columns.forEach(name -> html.append("<th scope=\"col\">").append(text(name)).append("</th>"));
+    html.append("</tr></thead><tbody>\n");
+    for (Change change : changes) {
+      String kind = change.kind().label();
+      html.append("<tr class=\"dl-" + kind + "\"><td><span class=\"dl-badge\">" + kind);
+      html.append("</span></td>");
+      for (int i = 0; i < columns.size(); i++) {
+        html.append(cell(Grid.cell(change, columns.get(i)), i < key.size()));
+      }
+      html.append("</tr>\n");
+    }
+    html.append("</tbody></table></div>\n");
+    return html + leftOut(columns.size(), all.size(), "columns");
+  }
+
+  private static String cell(Grid.Cell cell, boolean isKey) {
+    if (!cell.changed()) {
+      return (isKey ? "<th scope=\"row\">%s</th>" : "<td>%s</td>").formatted(text(cell.value()));
+    }
+    return "<td class=\"dl-edit\">"
+        + side("del", cell.old(), cell.value())
+        + " "
+        + side("ins", cell.value(), cell.old())
+        + "</td>";
+  }
+
+  private static String side(String tag, @Nullable String value, @Nullable String other) {
+    String shown =
+        value == null
+            ? "<i>empty</i>"
+            : escape(Excerpt.visible(Excerpt.against(value, other, VALUE_LENGTH)));
+    return "<" + tag + ">" + shown + "</" + tag + ">";
+  }
+
+  private static String text(@Nullable String value) {
+    return escape(Excerpt.visible(Excerpt.of(value, VALUE_LENGTH)));
+  }
+
+  static String leftOut(long shown, long all, String things) {
+    return shown >= all
+        ? ""
+        : "<p class=\"dl-muted\">Showing %s of %s %s.</p>\n"
+            .formatted(number(shown), number(all), things);
+  }
+
+  static String number(long count) {
+    return String.format(Locale.ROOT, "%,d", count);
+  }
+}
