@@ -64,4 +64,12 @@ public interface Cursor {
   default @Nullable String value(int column) {
     return row().get(column);
   }
+
+  /** Appends {@link #value} as UTF-8, if there is one. */
+  default void writeValue(int column, Bytes out) {
+    String value = value(column);
+    if (value != null) {
+      out.write(value);
+    }
+  }
 }

@@ -22,11 +22,7 @@ final class Lane {
     this.out = out;
     this.skipBad = skipBad;
     this.base = range.base;
-    if (range.provedStart >= 0) {
-      cursor.seek(range.provedStart);
-    } else {
-      cursor.seekNear(range.from);
-    }
+    range.enter(cursor);
     advance();
     range.firstRecord = position;
   }

@@ -38,7 +38,7 @@ public final class OrderedWorkers {
 
   private OrderedWorkers(int threads, int tasks) {
     this.tasks = tasks;
-    this.maxWaiting = 8 * threads;
+    this.maxWaiting = 32 * threads;
   }
 
   public static void run(int threads, int tasks, Supplier<Worker> workers) {

@@ -2,6 +2,8 @@ package dev.deltaload.engine;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The records of a file that start between two positions, and what a scan found of them. */
@@ -65,7 +67,7 @@ final class Range {
     return pairs;
   }
 
-  private static List<Range> split(Side side, int index, int wanted) {
+  static List<Range> split(Side side, int index, int wanted) {
     List<Range> ranges = new ArrayList<>();
     long length = length(side, index);
     if (length > 0) {
@@ -77,6 +79,43 @@ final class Range {
       }
     }
     return ranges;
+  }
+
+  /** Moves a cursor to where reading starts, or is guessed to. */
+  void enter(Cursor cursor) {
+    if (provedStart >= 0) {
+      cursor.seek(provedStart);
+    } else {
+      cursor.seekNear(from);
+    }
+  }
+
+  /**
+   * Proves or corrects the start of each range, and returns whether all were read rightly.
+   *
+   * @param cursors gives a cursor for a file's number
+   * @param review sees, in file order, the records of each range that was misread or has bad ones
+   */
+  static boolean prove(List<Range> ranges, IntFunction<Cursor> cursors, Consumer<Cursor> review) {
+    boolean stands = true;
+    long proved = 0;
+    for (Range range : ranges) {
+      boolean first = range.from == range.file.start();
+      boolean right = range.complete && (first || range.firstRecord == proved);
+      stands &= right;
+      range.provedStart = first ? range.from : proved;
+      if (!right || range.hasBadRecords) {
+        Cursor cursor = cursors.apply(range.index);
+        cursor.seek(range.provedStart);
+        boolean more;
+        while ((more = cursor.next()) && cursor.position() < range.to) {
+          review.accept(cursor);
+        }
+        range.stop = more ? cursor.position() : range.file.end();
+      }
+      proved = range.stop;
+    }
+    return stands;
   }
 
   private static long length(Side side, int index) {

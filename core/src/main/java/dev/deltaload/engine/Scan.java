@@ -87,33 +87,16 @@ final class Scan {
     return new Result(fingerprints, records(oldRanges), records(newRanges));
   }
 
-  /**
-   * Proves or corrects the start of each range, and reports bad records in file order. Returns
-   * whether the fingerprints stand.
-   */
+  /** Reports bad records in file order, and returns whether the fingerprints stand. */
   private boolean prove(Side side, List<Range> ranges, Consumer<Reject> report) {
-    SideReader reader = new SideReader(side, job);
-    boolean stands = true;
-    long proved = 0;
-    for (Range range : ranges) {
-      boolean first = range.from == range.file.start();
-      boolean right = range.complete && (first || range.firstRecord == proved);
-      stands &= right;
-      range.provedStart = first ? range.from : proved;
-      if (!right || range.hasBadRecords) {
-        Cursor cursor = reader.cursor(range.index);
-        cursor.seek(range.provedStart);
-        boolean more;
-        while ((more = cursor.next()) && cursor.position() < range.to) {
-          if (cursor.isBad()) {
-            report.accept(cursor.reject());
+    return Range.prove(
+        ranges,
+        new SideReader(side, job)::cursor,
+        record -> {
+          if (record.isBad()) {
+            report.accept(record.reject());
           }
-        }
-        range.stop = more ? cursor.position() : range.file.end();
-      }
-      proved = range.stop;
-    }
-    return stands;
+        });
   }
 
   private static void refuse(Reject reject) {

@@ -63,7 +63,7 @@ public record Tuning(
     long rangeSize = clamp(bytes / (8L * threads), MIB / 4, 32 * MIB);
     int tableSize = (int) clamp(share / 40, 1 << 12, 1 << 22);
     return new Tuning(
-        threads, 32 << 10, rangeSize, partitions, pageSize, pageBudget, tableSize, 256 << 10, -1);
+        threads, 32 << 10, rangeSize, partitions, pageSize, pageBudget, tableSize, 60 << 10, -1);
   }
 
   private static long clamp(long value, long least, long most) {

@@ -21,7 +21,7 @@ final class Worklist {
   private final int sortLimit;
 
   Worklist(Side side, Tuning tuning, Spill spill) {
-    long sectionSize = Math.max(4L * tuning.batchSize(), side.size() / MAX_SECTIONS);
+    long sectionSize = Math.max(16L * tuning.batchSize(), side.size() / MAX_SECTIONS);
     this.sectionBits = 64 - Long.numberOfLeadingZeros(sectionSize - 1);
     this.sections =
         new Buckets(

@@ -79,12 +79,16 @@ public final class Text {
       throws IOException {
     CharsetDecoder decoder = charset.newDecoder();
     ByteBuffer bytes = ByteBuffer.allocate(BUFFER);
-    CharBuffer chars = CharBuffer.allocate((int) (BUFFER * decoder.maxCharsPerByte()));
+    // Most short pieces are all ASCII, which the JDK converts many times as fast.
+    CharBuffer chars = CharBuffer.allocate(512);
     for (int read = 0; read >= 0; bytes.compact()) {
       read = in.read(bytes.array(), bytes.position(), bytes.remaining());
       bytes.position(bytes.position() + Math.max(read, 0)).flip();
-      CoderResult result = decoder.decode(bytes, chars.clear(), read < 0);
-      out.write(chars.flip().toString().getBytes(UTF_8));
+      CoderResult result;
+      do {
+        result = decoder.decode(bytes, chars.clear(), read < 0);
+        out.write(chars.flip().toString().getBytes(UTF_8));
+      } while (result.isOverflow());
       if (result.isError()) {
         return false;
       }

@@ -58,6 +58,16 @@ public final class Bytes extends OutputStream {
     length += count;
   }
 
+  /** The array, with room for so many more bytes. {@link #setLength} takes those written to it. */
+  public byte[] room(int count) {
+    reserve(count);
+    return array;
+  }
+
+  public void setLength(int length) {
+    this.length = length;
+  }
+
   public boolean sameAs(Bytes other) {
     return Arrays.equals(array, 0, length, other.array, 0, other.length);
   }

@@ -9,7 +9,6 @@ import dev.deltaload.engine.Cursor;
 import dev.deltaload.engine.Rules;
 import dev.deltaload.io.Bytes;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -29,8 +28,11 @@ final class CsvCursor implements Cursor {
   private final Selection compared;
   private final boolean hashRawBytes;
   private final boolean keyInPlace;
-  private final Bytes joined = new Bytes();
-  private final Bytes exactKey = new Bytes();
+  private final boolean valuesInPlace;
+  private final boolean valuesAreRecord;
+  private final Joiner keyJoiner;
+  private final Joiner exactKeyJoiner;
+  private final Joiner valueJoiner;
   private final Bytes value = new Bytes();
   private RecordCheck.Finding finding = RecordCheck.Finding.SOUND;
 
@@ -42,8 +44,15 @@ final class CsvCursor implements Cursor {
     this.key = new Selection(rules.hashedKey(), file.columns(), rules);
     this.compared = new Selection(rules.compared(), file.columns(), rules);
     this.hashRawBytes = rules.hashesRawBytes(file);
-    this.keyInPlace = key.isExactRun() && (key.size() == 1 || file.separatesBy(rules.separator()));
-    scanner.want(hashRawBytes ? key.fieldsNeeded() : compared.fieldsNeeded());
+    boolean joinable = file.separatesBy(rules.separator());
+    this.keyInPlace = key.isRun() && !key.hasNormalizers() && (key.size() == 1 || joinable);
+    this.valuesInPlace = compared.isRun() && joinable;
+    this.valuesAreRecord = valuesInPlace && compared.size() == file.columns().size();
+    this.keyJoiner = Joiner.forKeyHash(scanner, key, rules);
+    this.exactKeyJoiner = Joiner.forKey(scanner, key, rules);
+    this.valueJoiner = Joiner.forValueHash(scanner, compared, rules);
+    boolean whole = hashRawBytes || (valuesAreRecord && !file.quotesWithoutNeed());
+    scanner.want(whole ? key.fieldsNeeded() : compared.fieldsNeeded());
     scanner.seek(file.start());
   }
 
@@ -152,7 +161,7 @@ final class CsvCursor implements Cursor {
       int from = scanner.fieldStart(key.field(0));
       return rules.hashKey(scanner.bytes, from, scanner.fieldEnd(key.fieldsNeeded() - 1) - from);
     }
-    join(key, rules.separator(), true, joined);
+    Bytes joined = keyJoiner.join();
     return rules.hashKey(joined.array(), 0, joined.length() - 1);
   }
 
@@ -167,32 +176,22 @@ final class CsvCursor implements Cursor {
 
   @Override
   public long valueHash() {
-    if (hashRawBytes) {
+    if (hashRawBytes || (valuesAreRecord && !scanner.quoted && scanner.fields == compared.size())) {
       return rules.hashValue(scanner.bytes, scanner.start, scanner.end - scanner.start);
     }
-    join(compared, Rules.BOUNDARY, false, joined);
-    return rules.hashValue(joined.array(), 0, joined.length());
+    if (valuesInPlace && !scanner.quoted) {
+      scanner.note(compared.fieldsNeeded());
+      int from = scanner.fieldStart(compared.field(0));
+      int to = scanner.fieldEnd(compared.fieldsNeeded() - 1);
+      return rules.hashValue(scanner.bytes, from, to - from);
+    }
+    Bytes joined = valueJoiner.join();
+    return rules.hashValue(joined.array(), 0, joined.length() - 1);
   }
 
   @Override
   public Bytes key() {
-    join(key, Rules.BOUNDARY, true, exactKey);
-    return exactKey;
-  }
-
-  /** Writes the values of some columns, each followed by a byte. */
-  private void join(Selection columns, byte terminator, boolean normalize, Bytes out) {
-    out.clear();
-    for (int i = 0; i < columns.size(); i++) {
-      int field = columns.field(i);
-      UnaryOperator<String> normalizer = normalize ? columns.normalizer(i) : null;
-      if (normalizer != null) {
-        out.write(normalizer.apply(read(field).toString()));
-      } else if (field >= 0) {
-        scanner.writeValue(field, out);
-      }
-      out.write(terminator);
-    }
+    return exactKeyJoiner.join();
   }
 
   @Override
@@ -200,33 +199,39 @@ final class CsvCursor implements Cursor {
     CsvCursor that = (CsvCursor) other;
     scanner.split();
     that.scanner.split();
-    for (int i = 0; i < compared.size(); i++) {
+    boolean alike = file.readsLike(that.file);
+    int equalBefore = 0;
+    for (int i = 0, last = -1; i < compared.size(); i++) {
       int field = compared.field(i);
-      int thatField = that.compared.field(i);
-      if (!spelledAlike(field, that, thatField) && !read(field).sameAs(that.read(thatField))) {
-        UnaryOperator<String> normalizer = compared.normalizer(i);
-        if (normalizer == null
-            || !normalizer
-                .apply(value.toString())
-                .equals(normalizer.apply(that.value.toString()))) {
-          columns.add(rules.compared().get(i));
+      if (alike && field >= 0) {
+        // One pass over the bytes settles all fields up to the next that is spelled otherwise.
+        if (field < last || field >= equalBefore) {
+          equalBefore = scanner.firstUnlike(field, that.scanner);
         }
+        last = field;
+        if (field < equalBefore) {
+          continue;
+        }
+      }
+      if (differs(i, that)) {
+        columns.add(rules.compared().get(i));
       }
     }
   }
 
-  private boolean spelledAlike(int field, CsvCursor that, int thatField) {
-    return field >= 0
-        && thatField >= 0
-        && scanner.isPlain(field)
-        && that.scanner.isPlain(thatField)
-        && Arrays.equals(
-            scanner.bytes,
-            scanner.fieldStart(field),
-            scanner.fieldEnd(field),
-            that.scanner.bytes,
-            that.scanner.fieldStart(thatField),
-            that.scanner.fieldEnd(thatField));
+  private boolean differs(int column, CsvCursor that) {
+    int field = compared.field(column);
+    int thatField = that.compared.field(column);
+    if (read(field).sameAs(that.read(thatField))) {
+      return value.length() == 0 && hasValue(field) != that.hasValue(thatField);
+    }
+    UnaryOperator<String> normalizer = compared.normalizer(column);
+    return normalizer == null
+        || !normalizer.apply(value.toString()).equals(normalizer.apply(that.value.toString()));
+  }
+
+  private boolean hasValue(int field) {
+    return field >= 0 && !scanner.isEmpty(field);
   }
 
   /** A column that the file lacks is empty. */
@@ -251,6 +256,14 @@ final class CsvCursor implements Cursor {
   public @Nullable String value(int column) {
     scanner.split();
     return scanner.isEmpty(column) ? null : scanner.value(column, value);
+  }
+
+  @Override
+  public void writeValue(int column, Bytes out) {
+    if (column >= key.fieldsNeeded()) {
+      scanner.split();
+    }
+    scanner.writeValue(column, out);
   }
 
   /** Appends the record's own bytes. Returns whether they include a line end. */

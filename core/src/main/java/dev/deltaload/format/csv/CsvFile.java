@@ -25,7 +25,7 @@ final class CsvFile implements SnapshotFile {
   private final Footer footer;
   private final ReadOptions options;
   private final String spelling;
-  private final List<Object> layout;
+  private final BitSet habits;
 
   CsvFile(Text text, Header header, Footer footer, ReadOptions options) {
     this.text = text;
@@ -35,10 +35,11 @@ final class CsvFile implements SnapshotFile {
     Dialect dialect = header.dialect();
     StringJoiner parts = new StringJoiner("\0");
     parts.add(dialect.delimiter()).add(dialect.quote() + " " + dialect.escape() + dialect.padded());
+    parts.add(Boolean.toString(dialect.quotedEmpty()));
     header.columns().names().forEach(name -> parts.add(Columns.fold(name)));
     // Interned, because it is compared for every changed record.
     this.spelling = parts.toString().intern();
-    this.layout = List.of(spelling, sampleHabits());
+    this.habits = sampleHabits();
   }
 
   /** Marks the columns that are mostly quoted without need, and then whether lines run on. */
@@ -93,6 +94,10 @@ final class CsvFile implements SnapshotFile {
     return text.lineAfter(position, end());
   }
 
+  boolean quotesWithoutNeed() {
+    return !habits.isEmpty();
+  }
+
   /** Whether just this byte stands between fields. */
   boolean separatesBy(byte separator) {
     Dialect dialect = header.dialect();
@@ -133,7 +138,7 @@ final class CsvFile implements SnapshotFile {
 
   @Override
   public Object layout() {
-    return layout;
+    return List.of(spelling, habits);
   }
 
   @Override

@@ -39,6 +39,9 @@ final class CsvScanner {
   /** Whether any field is quoted or has an escape. */
   boolean quoted;
 
+  /** Whether any value has a doubled quote or an escape. */
+  boolean escaped;
+
   /** Whether text follows a closing quote. */
   boolean malformed;
 
@@ -49,6 +52,7 @@ final class CsvScanner {
   private final byte quote;
   private final byte escape;
   private final boolean padded;
+  private final boolean quotedEmpty;
   private final long delimiters;
   private final long quotes;
 
@@ -59,7 +63,6 @@ final class CsvScanner {
   private int wanted;
   private int noted;
   private int limit;
-  private boolean escaped;
 
   CsvScanner(Text text, long end, Dialect dialect, int recordLimit, int blockSize) {
     this.text = text;
@@ -70,6 +73,7 @@ final class CsvScanner {
     this.quote = dialect.quote();
     this.escape = dialect.escape();
     this.padded = dialect.padded();
+    this.quotedEmpty = dialect.quotedEmpty();
     this.delimiters = Words.repeat(delimiter[0]);
     this.quotes = Words.repeat(quote);
     this.unusual = delimiter.length > 1 || escape != Dialect.NONE || padded;
@@ -161,9 +165,14 @@ final class CsvScanner {
       seen |= word;
       found &= (stops - 1) & ~stops;
       if (separators < wanted) {
-        for (; found != 0; found &= found - 1) {
-          fieldEnds[separators++] = at + Words.first(found);
+        // Noting two places, whether they are there or not, spares a branch that is hard to guess.
+        int count = Words.count(found);
+        fieldEnds[separators] = at + Words.first(found);
+        fieldEnds[separators + 1] = at + Words.first(found &= found - 1);
+        for (int i = 2; i < count; i++) {
+          fieldEnds[separators + i] = at + Words.first(found &= found - 1);
         }
+        separators += count;
       } else {
         separators += Words.count(found);
       }
@@ -273,6 +282,25 @@ final class CsvScanner {
     return first < 0 ? limit - start : first;
   }
 
+  /**
+   * The first field, from this one on, whose bytes are not those of the same field in another
+   * scanner's record. Both records are split.
+   */
+  int firstUnlike(int field, CsvScanner other) {
+    int from = fieldStart(field);
+    int otherFrom = other.fieldStart(field);
+    int equal = Arrays.mismatch(bytes, from, end, other.bytes, otherFrom, other.end);
+    if (equal < 0) {
+      return fields;
+    }
+    while (field < Math.min(fields, other.fields)
+        && fieldEnds[field] - from <= equal
+        && fieldEnds[field] - from == other.fieldEnds[field] - otherFrom) {
+      field++;
+    }
+    return field;
+  }
+
   /** A quick test that every record with only empty fields passes, and few others. */
   boolean mayBeBlank() {
     byte first = bytes[start];
@@ -281,9 +309,14 @@ final class CsvScanner {
 
   /** Notes the places of all fields of this record. */
   void split() {
-    if (noted < fields) {
-      reserve(fields);
-      scan(fields);
+    note(fields);
+  }
+
+  /** Notes the places of so many leading fields of this record. */
+  void note(int count) {
+    if (noted < count) {
+      reserve(count);
+      scan(count);
       after = Math.min(after, limit);
     }
   }
@@ -313,8 +346,13 @@ final class CsvScanner {
     return quoted && quote != Dialect.NONE && bytes[fieldStart(field)] == quote;
   }
 
+  boolean keepsQuotedEmpty() {
+    return quotedEmpty;
+  }
+
+  /** Whether a noted field has no value. */
   boolean isEmpty(int field) {
-    return fieldEnd(field) - fieldStart(field) == (isQuoted(field) ? 2 : 0);
+    return fieldEnd(field) - fieldStart(field) == (!quotedEmpty && isQuoted(field) ? 2 : 0);
   }
 
   /** Appends the value of a noted field. */

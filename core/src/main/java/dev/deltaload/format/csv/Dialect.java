@@ -12,12 +12,13 @@ import org.jspecify.annotations.Nullable;
  * @param quote the quote character, or {@link #NONE}
  * @param escape the escape character, or {@link #NONE}
  * @param padded whether one space after a delimiter belongs to it
+ * @param quotedEmpty whether two quotes are the empty string, unlike an empty field
  */
-record Dialect(String delimiter, byte quote, byte escape, boolean padded) {
+record Dialect(String delimiter, byte quote, byte escape, boolean padded, boolean quotedEmpty) {
   /** A line feed ends the record before it could count as a quote or an escape. */
   static final byte NONE = '\n';
 
-  static final Dialect STANDARD = new Dialect(",", (byte) '"', NONE, false);
+  static final Dialect STANDARD = new Dialect(",", (byte) '"', NONE, false, false);
 
   static Dialect of(String delimiter, ReadOptions options) {
     byte quote = character("--quote", options.quote(), (byte) '"');
@@ -29,7 +30,7 @@ record Dialect(String delimiter, byte quote, byte escape, boolean padded) {
           "The delimiter cannot be empty, or hold a line break, the quote or the escape."
               + " Give another with -d.");
     }
-    return new Dialect(text, quote, escape == quote ? NONE : escape, false);
+    return new Dialect(text, quote, escape == quote ? NONE : escape, false, false);
   }
 
   private static byte character(String option, @Nullable String value, byte otherwise) {
@@ -43,7 +44,7 @@ record Dialect(String delimiter, byte quote, byte escape, boolean padded) {
   }
 
   Dialect withPadding() {
-    return new Dialect(delimiter, quote, escape, true);
+    return new Dialect(delimiter, quote, escape, true, quotedEmpty);
   }
 
   void writeSeparator(Bytes out) {
@@ -71,7 +72,7 @@ record Dialect(String delimiter, byte quote, byte escape, boolean padded) {
         return true;
       }
     }
-    return false;
+    return quotedEmpty && value.isEmpty();
   }
 
   private String quoted(String value) {

@@ -4,6 +4,7 @@ import dev.deltaload.Columns;
 import dev.deltaload.engine.Rules;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +13,7 @@ final class Selection {
   private final int[] fields;
   private final List<@Nullable UnaryOperator<String>> normalizers = new ArrayList<>();
   private final int fieldsNeeded;
-  private final boolean exactRun;
+  private final boolean run;
 
   Selection(List<String> names, Columns columns, Rules rules) {
     fields = new int[names.size()];
@@ -22,10 +23,10 @@ final class Selection {
       fields[i] = columns.indexOf(names.get(i));
       normalizers.add(rules.normalizer(names.get(i)));
       last = Math.max(last, fields[i]);
-      run &= fields[i] >= 0 && fields[i] == fields[0] + i && normalizers.get(i) == null;
+      run &= fields[i] >= 0 && fields[i] == fields[0] + i;
     }
     fieldsNeeded = last + 1;
-    exactRun = run;
+    this.run = run;
   }
 
   int size() {
@@ -41,13 +42,17 @@ final class Selection {
     return normalizers.get(i);
   }
 
+  boolean hasNormalizers() {
+    return normalizers.stream().anyMatch(Objects::nonNull);
+  }
+
   /** How many leading fields of a record cover the selection. */
   int fieldsNeeded() {
     return fieldsNeeded;
   }
 
-  /** Whether the fields stand side by side, in order, and count as exact text. */
-  boolean isExactRun() {
-    return exactRun;
+  /** Whether the fields stand side by side, in order. */
+  boolean isRun() {
+    return run;
   }
 }
