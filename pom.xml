@@ -17,6 +17,7 @@
     <module>connectors</module>
     <module>server</module>
     <module>cli</module>
+    <module>spark</module>
     <module>bench</module>
   </modules>
 
