@@ -1,0 +1,171 @@
+package dev.deltaload.feed.table;
+
+import dev.deltaload.Change;
+import dev.deltaload.feed.config.TableConfig.Mode;
+import dev.deltaload.feed.config.TargetConfig.Deletes;
+import dev.deltaload.feed.deliver.Delta;
+import dev.deltaload.feed.deliver.Entry;
+import dev.deltaload.feed.table.column.MisfitException;
+import dev.deltaload.feed.table.dialect.Rows;
+import dev.deltaload.feed.table.dialect.Writer;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Writes one delta into a table, as its mode says. */
+final class Load {
+  private final Binding binding;
+  private final Plan plan;
+  private final Delta delta;
+  private final Converter converter;
+  private final BiConsumer<Entry, String> rejects;
+  private final long[] written = new long[Change.Kind.values().length];
+
+  Load(Binding binding, Delta delta, Converter converter, BiConsumer<Entry, String> rejects) {
+    this.binding = binding;
+    this.plan = binding.plan;
+    this.delta = delta;
+    this.converter = converter;
+    this.rejects = rejects;
+  }
+
+  void into(Writer writer) throws SQLException {
+    if (plan.mode == Mode.REPLACE) {
+      try (PreparedStatement delete = binding.over("DELETE", false, "")) {
+        delete.executeUpdate();
+      }
+    }
+    if (!plan.settings.mirrors()) {
+      if (delta.deleted() > 0 && plan.stamps.containsKey(Stamp.OPERATION)) {
+        writer.insert(converter.columns(), rows(delta::forEachDeleted, this::deletedRecord));
+      }
+      insert(writer, entry -> true);
+    } else if (!binding.hasRows(false)) {
+      insert(writer, entry -> true);
+    } else if (plan.mode == Mode.HISTORY) {
+      delete(writer);
+      writer.close(converter.end(), rows(delta::forEachAddedOrChanged, this::superseded));
+      insert(writer, entry -> true);
+    } else {
+      delete(writer);
+      writer.upsert(converter.columns(), records(this::mayExist));
+      if (delta.added() > 0 && plan.deletes == Deletes.APPLY) {
+        insert(writer, entry -> !mayExist(entry));
+      }
+    }
+  }
+
+  /** The records of a kind that were not rejected. */
+  long written(Change.Kind kind) {
+    return kind == Change.Kind.DELETED ? delta.deleted() : written[kind.ordinal()];
+  }
+
+  private boolean mayExist(Entry entry) {
+    return entry.upsert() || entry.kind() == Change.Kind.CHANGED || plan.deletes != Deletes.APPLY;
+  }
+
+  private void insert(Writer writer, Predicate<Entry> which) throws SQLException {
+    writer.insert(converter.columns(), records(which));
+  }
+
+  private void delete(Writer writer) throws SQLException {
+    if (delta.deleted() == 0) {
+      return;
+    }
+    Rows keys = rows(delta::forEachDeleted, this::deletedKey);
+    if (plan.stamps.containsKey(Stamp.END)) {
+      writer.close(converter.end(), keys);
+    } else {
+      writer.delete(keys);
+    }
+  }
+
+  /** Each record passes through here once, and so is counted or rejected once. */
+  private Rows records(Predicate<Entry> which) {
+    return rows(
+        delta::forEachAddedOrChanged,
+        entry -> {
+          if (!which.test(entry)) {
+            return null;
+          }
+          try {
+            @Nullable String[] values = converter.record(entry);
+            written[entry.kind().ordinal()]++;
+            return values;
+          } catch (MisfitException e) {
+            rejects.accept(entry, e.getMessage());
+            return null;
+          }
+        });
+  }
+
+  /** A version ends only if the next one can be stored. */
+  private @Nullable String @Nullable [] superseded(Entry entry) {
+    try {
+      if (!mayExist(entry)) {
+        return null;
+      }
+      converter.record(entry);
+      return converter.key(entry);
+    } catch (MisfitException e) {
+      return null;
+    }
+  }
+
+  /** A key that does not fit was rejected when it came, so the table does not hold it. */
+  private @Nullable String @Nullable [] deletedKey(Entry entry) {
+    try {
+      return converter.key(entry);
+    } catch (MisfitException e) {
+      return null;
+    }
+  }
+
+  /** An unsettled delete may follow a record that was rejected, and must not fail as that did. */
+  private @Nullable String @Nullable [] deletedRecord(Entry entry) {
+    try {
+      return entry.upsert() ? converter.whatFits(entry) : converter.record(entry);
+    } catch (MisfitException e) {
+      rejects.accept(entry, e.getMessage());
+      return null;
+    }
+  }
+
+  private static Rows rows(Consumer<Consumer<Entry>> entries, Reading reading) {
+    return sink -> {
+      try {
+        entries.accept(
+            entry -> {
+              @Nullable String[] values = reading.of(entry);
+              if (values != null) {
+                try {
+                  sink.take(values, entry.line());
+                } catch (SQLException e) {
+                  throw new Carried(e);
+                }
+              }
+            });
+      } catch (Carried e) {
+        throw e.failure;
+      }
+    };
+  }
+
+  private interface Reading {
+    /** The values to write for an entry, or null to leave it out. */
+    @Nullable String @Nullable [] of(Entry entry);
+  }
+
+  /** Takes a failure of the database through the reader of the delta. */
+  private static final class Carried extends RuntimeException {
+    private final SQLException failure;
+
+    Carried(SQLException failure) {
+      super(failure);
+      this.failure = failure;
+    }
+  }
+}

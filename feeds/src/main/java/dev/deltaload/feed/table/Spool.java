@@ -1,0 +1,104 @@
+package dev.deltaload.feed.table;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.deltaload.CompareOptions;
+import dev.deltaload.DeltaloadException;
+import dev.deltaload.Input;
+import dev.deltaload.feed.deliver.LiveRows;
+import dev.deltaload.feed.jdbc.ResultFile;
+import java.nio.file.Path;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a table back, to be compared with a snapshot by the table's own types. */
+final class Spool {
+  private final Binding binding;
+  private final List<Field> fields;
+
+  Spool(Binding binding, List<String> columns) {
+    this.binding = binding;
+    this.fields = binding.fields(columns);
+  }
+
+  LiveRows to(Path file) throws SQLException {
+    checkKeys();
+    List<String> names = fields.stream().map(field -> field.column().name()).toList();
+    List<ResultFile.Reader> readers = new ArrayList<>();
+    for (Field field : fields) {
+      ResultFile.Reader stored = field.column().type()::read;
+      readers.add(field.needsRespelling() ? (row, i) -> respelled(field, row, i) : stored);
+    }
+    String selected =
+        fields.stream()
+            .map(field -> binding.dialect.selected(field.column()))
+            .collect(joining(", "));
+    binding.session.beginReading();
+    try (PreparedStatement query = binding.over("SELECT " + selected, true, "");
+        ResultSet rows = query.executeQuery()) {
+      ResultFile.write(rows, names, readers, file);
+    }
+    binding.session.commit();
+    return new LiveRows(
+        new Input(file, "table " + binding.plan.name, ResultFile.FORMAT), this::compare);
+  }
+
+  private static @Nullable String respelled(Field field, ResultSet row, int index)
+      throws SQLException {
+    String stored = field.column().type().read(row, index);
+    return stored == null ? null : field.respell(stored);
+  }
+
+  /** Adds to a feed's options that values which the table would store alike are equal. */
+  CompareOptions compare(CompareOptions options) {
+    Map<String, UnaryOperator<String>> normalizers = new HashMap<>(options.normalizers());
+    for (Field field : fields) {
+      if (!field.column().type().isExact()) {
+        normalizers.put(field.column().name(), field::normalize);
+      }
+    }
+    return options.withNormalizers(normalizers);
+  }
+
+  /** A row with no key, or with that of another row, could never be repaired by its key. */
+  private void checkKeys() throws SQLException {
+    List<String> key = new ArrayList<>();
+    for (Field field : fields.stream().filter(Field::key).toList()) {
+      String name = binding.session.quote(field.column().name());
+      key.add(field.column().name());
+      if (field.column().nullable() && finds("AND " + name + " IS NULL")) {
+        throw bad("its key column " + field.column().name() + " is NULL in some rows");
+      }
+    }
+    if (key.isEmpty()) {
+      throw binding.plan.usage("it has none of the key's columns. Check the key and the table.");
+    }
+    List<String> unique = new ArrayList<>(binding.table.primaryKey());
+    binding.stamp(Stamp.SERIES).ifPresent(series -> unique.remove(series.name()));
+    if (unique.isEmpty() || !key.containsAll(unique)) {
+      String parts =
+          fields.stream()
+              .filter(Field::key)
+              .map(field -> binding.dialect.distinct(field.column()))
+              .collect(joining(", "));
+      if (finds("GROUP BY " + parts + " HAVING COUNT(*) > 1")) {
+        throw bad("some rows share their key (" + String.join(", ", key) + ")");
+      }
+    }
+  }
+
+  private boolean finds(String condition) throws SQLException {
+    return binding.finds(true, condition);
+  }
+
+  private DeltaloadException bad(String cause) {
+    return binding.plan.usage(cause + ". Correct or delete those rows first.");
+  }
+}

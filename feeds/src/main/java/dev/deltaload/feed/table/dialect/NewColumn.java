@@ -1,0 +1,28 @@
+package dev.deltaload.feed.table.dialect;
+
+import dev.deltaload.value.ValueType;
+
+/**
+ * A column to create.
+ *
+ * @param key whether it is part of the key, and so indexed and never null
+ */
+public record NewColumn(String name, Kind kind, boolean key) {
+  /** What it will hold. */
+  public enum Kind {
+    TEXT,
+    /** Text of any length, even where a database cannot compare that. */
+    LONG_TEXT,
+    INTEGER,
+    DECIMAL,
+    FLOAT,
+    BOOLEAN,
+    DATE,
+    TIMESTAMP,
+    INSTANT;
+
+    public static Kind of(ValueType.Kind declared) {
+      return valueOf(declared.name());
+    }
+  }
+}
