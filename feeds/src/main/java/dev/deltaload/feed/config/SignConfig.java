@@ -4,7 +4,7 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** The secret key that signs the files in a target folder. */
-public record SignConfig(Path key, @Nullable String passphrase) {
+public record SignConfig(Path key, @Nullable String passphrase, boolean armor) {
   public SignConfig {
     FeedRules.refuse(key == null, "sign needs the secret key's file, as in {key: secret.asc}.");
   }
