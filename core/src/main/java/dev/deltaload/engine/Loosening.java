@@ -2,13 +2,11 @@ package dev.deltaload.engine;
 
 import dev.deltaload.Columns;
 import dev.deltaload.CompareOptions;
-import dev.deltaload.value.UnfitValueException;
 import dev.deltaload.value.ValueType;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -55,12 +53,7 @@ record Loosening(
   public String apply(String value) {
     String text = trim ? value.strip() : value;
     if (type != null) {
-      try {
-        text = Objects.requireNonNullElse(type.canonical(text), "");
-      } catch (UnfitValueException e) {
-        // It equals only itself. Its record is refused later, if it is part of the delta.
-        return "?" + text;
-      }
+      text = type.comparable(text);
     }
     if (custom != null) {
       text = custom.apply(text);

@@ -37,6 +37,8 @@ final class DateSpellings {
               + " ?(?:(Z|UTC|GMT)|([+-]\\d\\d(?::?\\d\\d)?))?",
           Pattern.CASE_INSENSITIVE);
 
+  private static final Pattern ZONE = Pattern.compile("Z|[+-]\\d\\d:\\d\\d");
+
   private final Map<String, Integer> months = new HashMap<>();
 
   /** Whether 03/04/2027 is in April, or null if nobody has said. */
@@ -102,7 +104,11 @@ final class DateSpellings {
           date.atTime(digits(text, 11, 13), digits(text, 14, 16), digits(text, 17, 19));
       return utc ? time.atOffset(ZoneOffset.UTC) : time;
     }
-    return text.length() == 10 ? date : null;
+    // XML lets a date name its zone, which does not change the day.
+    return (text.length() == 10
+            || (text.length() <= 16 && ZONE.matcher(text.substring(10)).matches()))
+        ? date
+        : null;
   }
 
   private Temporal anySpelling(String text) {

@@ -8,6 +8,7 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -162,6 +163,15 @@ public final class ValueType {
   public @Nullable String canonical(@Nullable String text) {
     Object value = parse(text);
     return value == null ? null : spell(value);
+  }
+
+  /** As {@link #canonical}, but for any text: a blank gives "", and a misfit equals only itself. */
+  public String comparable(String text) {
+    try {
+      return Objects.requireNonNullElse(canonical(text), "");
+    } catch (UnfitValueException e) {
+      return "?" + text;
+    }
   }
 
   /**

@@ -1,0 +1,160 @@
+package dev.deltaload.schema;
+
+import dev.deltaload.value.ValueType;
+import java.math.BigDecimal;
+import java.time.temporal.Temporal;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.function.IntPredicate;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A limit on a value, beyond its type.
+ *
+ * @param holds takes the value as written, and what it means
+ */
+record Facet(String complaint, BiPredicate<Object, Object> holds) {
+  private static final int SHOWN = 60;
+
+  @Nullable String fault(String place, Object written, Object meaning) {
+    if (holds.test(written, meaning)) {
+      return null;
+    }
+    return place + ": '" + shorten(written.toString()) + "' " + complaint;
+  }
+
+  private static String shorten(String text) {
+    return text.length() <= SHOWN
+        ? text
+        : text.substring(0, text.offsetByCodePoints(SHOWN, -1)) + "...";
+  }
+
+  static Facet oneOf(List<String> values) {
+    Set<String> allowed = new HashSet<>(values);
+    ValueType number = ValueType.of(ValueType.Kind.DECIMAL);
+    Set<String> numbers = new HashSet<>(values.stream().map(number::comparable).toList());
+    return new Facet(
+        "is not one of: " + shorten(String.join(", ", values)),
+        (written, meaning) ->
+            allowed.contains(written.toString())
+                || (meaning instanceof Number ? numbers : allowed)
+                    .contains(ValueType.spell(meaning)));
+  }
+
+  static Facet anyOf(List<Shape> shapes) {
+    return new Facet(
+        "has none of the allowed forms",
+        (written, meaning) -> shapes.stream().anyMatch(shape -> shape.fault("", written) == null));
+  }
+
+  /** The expression may match anywhere, unless it is anchored. */
+  static Facet pattern(String shown, String expression) {
+    Pattern pattern = Pattern.compile(expression);
+    return new Facet(
+        "does not match " + shown,
+        (written, meaning) -> {
+          try {
+            return pattern.matcher(written.toString()).find();
+          } catch (StackOverflowError e) {
+            // Java recurses for each repeat of a group, so a huge value cannot be shown to match.
+            return false;
+          }
+        });
+  }
+
+  static Facet length(int least, int most) {
+    return new Facet(
+        range(least, most, "characters"),
+        (written, meaning) ->
+            !(meaning instanceof String text)
+                || within(text.codePointCount(0, text.length()), least, most));
+  }
+
+  static Facet count(int least, int most) {
+    return new Facet(
+        range(least, most, "items"),
+        (written, meaning) ->
+            !(meaning instanceof List<?> list) || within(list.size(), least, most));
+  }
+
+  static Facet distinct() {
+    return new Facet(
+        "repeats an item",
+        (written, meaning) ->
+            !(meaning instanceof List<?> list) || new HashSet<>(list).size() == list.size());
+  }
+
+  static Facet least(String bound, boolean exclusive) {
+    return exclusive
+        ? bound("is not above ", bound, order -> order > 0)
+        : bound("is below ", bound, order -> order >= 0);
+  }
+
+  static Facet most(String bound, boolean exclusive) {
+    return exclusive
+        ? bound("is not below ", bound, order -> order < 0)
+        : bound("is above ", bound, order -> order <= 0);
+  }
+
+  private static Facet bound(String complaint, String bound, IntPredicate allowed) {
+    if (!bound.matches("\\d{4}-\\d\\d-.*")) {
+      BigDecimal limit = new BigDecimal(bound);
+      return onNumber(complaint + bound, number -> allowed.test(number.compareTo(limit)));
+    }
+    // Canonical times sort as text.
+    ValueType time = ValueType.of(ValueType.Kind.TIMESTAMP);
+    String limit = time.comparable(bound).replace("Z", "");
+    return new Facet(
+        complaint + bound,
+        (written, meaning) ->
+            !(meaning instanceof Temporal)
+                || allowed.test(
+                    time.comparable(ValueType.spell(meaning)).replace("Z", "").compareTo(limit)));
+  }
+
+  static Facet multipleOf(BigDecimal step) {
+    if (step.signum() <= 0) {
+      throw new IllegalArgumentException("multipleOf must be above 0");
+    }
+    return onNumber("is no multiple of " + step, number -> number.remainder(step).signum() == 0);
+  }
+
+  static Facet decimals(int most) {
+    return onNumber(
+        "has more than " + most + " decimals",
+        number -> number.stripTrailingZeros().scale() <= most);
+  }
+
+  static Facet digits(int most) {
+    return onNumber(
+        "has more than " + most + " digits",
+        number -> {
+          BigDecimal plain = new BigDecimal(ValueType.spell(number));
+          return Math.max(plain.precision(), plain.scale()) <= most;
+        });
+  }
+
+  private static Facet onNumber(String complaint, Predicate<BigDecimal> holds) {
+    return new Facet(
+        complaint,
+        (written, meaning) ->
+            !(meaning instanceof Number) || holds.test(new BigDecimal(meaning.toString())));
+  }
+
+  private static boolean within(int size, int least, int most) {
+    return size >= least && size <= most;
+  }
+
+  private static String range(int least, int most, String things) {
+    if (most == Integer.MAX_VALUE) {
+      return "has fewer than " + least + " " + things;
+    }
+    return least == 0
+        ? "has more than " + most + " " + things
+        : "does not have " + (least == most ? "" : least + " to ") + most + " " + things;
+  }
+}

@@ -1,0 +1,81 @@
+package dev.deltaload.schema;
+
+import dev.deltaload.Columns;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The named parts of a record or a nested value. Names match as those of columns do. */
+final class Members {
+  private final Map<String, Field> fields = new LinkedHashMap<>();
+  private final @Nullable Shape others;
+
+  /** Members that are not listed must have the shape {@code others}; if null, none may exist. */
+  Members(Collection<Field> listed, @Nullable Shape others) {
+    for (Field field : listed) {
+      fields.merge(
+          Columns.fold(field.name()),
+          field,
+          (a, b) -> new Field(a.name(), a.shape().and(b.shape()), a.required() || b.required()));
+    }
+    this.others = others;
+  }
+
+  List<Field> fields() {
+    return List.copyOf(fields.values());
+  }
+
+  @Nullable Shape others() {
+    return others;
+  }
+
+  Members and(Members more) {
+    return new Members(
+        Stream.concat(fields().stream(), more.fields().stream()).toList(),
+        (others == null || more.others == null) ? null : others.and(more.others));
+  }
+
+  /** The field for a name. Outside XML, the column {@code id} stands for the attribute. */
+  @Nullable Field find(String name) {
+    String folded = Columns.fold(name);
+    return fields.containsKey(folded) ? fields.get(folded) : fields.get("@" + folded);
+  }
+
+  @Nullable String fault(String prefix, Map<?, ?> values) {
+    Map<String, Object> present = new HashMap<>();
+    for (Map.Entry<?, ?> member : values.entrySet()) {
+      String name = member.getKey().toString();
+      Field field = find(name);
+      Object value = member.getValue();
+      Shape shape = field == null ? others : field.shape();
+      if (value == null || (shape != null && shape.isMissing(value))) {
+        continue;
+      }
+      if (shape == null && !isExempt(name)) {
+        return prefix + name + ": is not a known field";
+      }
+      String fault = shape == null ? null : shape.fault(prefix + name, value);
+      if (fault != null) {
+        return fault;
+      }
+      present.put(field == null ? name : field.name(), value);
+    }
+    for (Field field : fields.values()) {
+      if (field.required() && !field.shape().nullable() && !present.containsKey(field.name())) {
+        return prefix + field.name() + ": is required, but has no value";
+      }
+    }
+    return null;
+  }
+
+  /** Attributes such as {@code xsi:type} need no declaration, and a path leads into a field. */
+  private boolean isExempt(String name) {
+    return name.startsWith("@")
+        || name.equals(Shape.TEXT)
+        || find(name.split("[./]", 2)[0]) != null;
+  }
+}

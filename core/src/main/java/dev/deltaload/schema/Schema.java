@@ -1,0 +1,127 @@
+package dev.deltaload.schema;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.deltaload.DeltaloadException;
+import dev.deltaload.Row;
+import dev.deltaload.value.ValueType;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.xml.sax.SAXException;
+import org.xml.sax.SAXParseException;
+
+/** The columns, types and limits that an XSD or a JSON Schema sets for a file's records. */
+public final class Schema {
+  /** Where a schema that Deltaload wrote notes a type that its own language cannot express. */
+  public static final String JSON_TYPE = "x-deltaload-type";
+
+  /** The namespace of the XSD attribute {@code type}, which does what {@link #JSON_TYPE} does. */
+  public static final String XML_NAMESPACE = "urn:deltaload:schema";
+
+  private final String name;
+  private final Shape record;
+  private final Members members;
+
+  private Schema(String name, Shape record) {
+    if (record.members() == null) {
+      throw new IllegalArgumentException("it lists no fields of a record");
+    }
+    this.name = name;
+    this.record = record;
+    this.members = record.members();
+  }
+
+  public static Schema read(Path file) {
+    return read(file, null);
+  }
+
+  /**
+   * Reads one file, and never anything that it refers to.
+   *
+   * @param records the path of the records, as in the read options
+   */
+  public static Schema read(Path file, @Nullable String records) {
+    if (!Files.isRegularFile(file)) {
+      throw DeltaloadException.usage(file + ": no such schema. Check the path.");
+    }
+    try {
+      byte[] bytes = Files.readAllBytes(file);
+      boolean xml = new String(bytes, ISO_8859_1).matches("(?s)[^{\\[<]*<.*");
+      return new Schema(
+          String.valueOf(file.getFileName()),
+          xml ? new XsdReader(bytes).record(records) : new JsonSchemaReader(bytes).record(records));
+    } catch (SAXParseException e) {
+      throw unusable(file + ":" + e.getLineNumber(), e.getMessage());
+    } catch (JsonProcessingException e) {
+      String line = e.getLocation() == null ? "" : ":" + e.getLocation().getLineNr();
+      throw unusable(file + line, e.getOriginalMessage());
+    } catch (SAXException | IllegalArgumentException e) {
+      throw unusable(file.toString(), e.getMessage());
+    } catch (IOException e) {
+      throw DeltaloadException.io(file, "read", e);
+    }
+  }
+
+  private static DeltaloadException unusable(String place, @Nullable String cause) {
+    String sentence = String.valueOf(cause).lines().findFirst().orElse("").replaceFirst("\\.$", "");
+    return DeltaloadException.usage(place + ": cannot use this schema: " + sentence + ".");
+  }
+
+  /** The record's fields, in the schema's order. An XML attribute is {@code @name}. */
+  public List<String> columns() {
+    return members.fields().stream().map(Field::name).toList();
+  }
+
+  /** The type of each column that is not text. A file need not have them all. */
+  public Map<String, ValueType> types() {
+    Map<String, ValueType> types = new LinkedHashMap<>();
+    for (Field field : members.fields()) {
+      ValueType type = field.shape().type();
+      if (type != null && type.kind() != ValueType.Kind.TEXT) {
+        types.put(field.name(), type);
+      }
+    }
+    return types;
+  }
+
+  /** This schema with other types for some columns, which keep their limits. */
+  public Schema withTypes(Map<String, ValueType> types) {
+    Map<String, Field> fields = new LinkedHashMap<>();
+    members.fields().forEach(field -> fields.put(field.name(), field));
+    types.forEach(
+        (column, type) -> {
+          Field field = members.find(column);
+          if (field != null) {
+            fields.put(
+                field.name(),
+                new Field(field.name(), field.shape().withType(type), field.required()));
+          }
+        });
+    Members retyped = new Members(fields.values(), members.others());
+    return new Schema(name, new Shape(null, retyped, null, record.facets(), false, record.xml()));
+  }
+
+  /** How a record breaks the schema, or null. Threads may call this at once. */
+  public @Nullable String fault(Row row) {
+    Map<String, @Nullable String> values = new LinkedHashMap<>();
+    for (int i = 0; i < row.columns().size(); i++) {
+      values.put(row.columns().names().get(i), row.get(i));
+    }
+    String fault = members.fault("", values);
+    for (Facet facet : record.facets()) {
+      if (fault == null && !facet.holds().test(values, values)) {
+        fault = "the record " + facet.complaint();
+      }
+    }
+    // A misfit's message is a whole sentence, with its own remedy.
+    return (fault == null || fault.matches("(?s).*[^.]\\."))
+        ? fault
+        : fault + ". Correct it, or change " + name + ".";
+  }
+}

@@ -1,0 +1,114 @@
+package dev.deltaload.schema;
+
+import dev.deltaload.value.ValueType;
+import java.util.ArrayList;
+import java.util.List;
+import org.w3c.dom.Element;
+
+/** XSD's built-in types, and the facets that restrict them. */
+final class XsdValues {
+  private XsdValues() {}
+
+  static Shape builtIn(String name) {
+    return switch (name) {
+      case "anyType" -> Shape.ANY.nullable(false);
+      case "boolean", "date" -> of(name);
+      case "dateTime", "dateTimeStamp" -> of("timestamp");
+      case "decimal", "float", "double" -> of("decimal");
+      case "integer", "long" -> of("integer");
+      case "int" -> between(Integer.MIN_VALUE, Integer.MAX_VALUE);
+      case "short" -> between(Short.MIN_VALUE, Short.MAX_VALUE);
+      case "byte" -> between(Byte.MIN_VALUE, Byte.MAX_VALUE);
+      case "unsignedInt" -> between(0, 0xFFFF_FFFFL);
+      case "unsignedShort" -> between(0, 0xFFFF);
+      case "unsignedByte" -> between(0, 0xFF);
+      case "unsignedLong", "nonNegativeInteger" -> between(0, Long.MAX_VALUE);
+      case "positiveInteger" -> between(1, Long.MAX_VALUE);
+      case "nonPositiveInteger" -> between(Long.MIN_VALUE, 0);
+      case "negativeInteger" -> between(Long.MIN_VALUE, -1);
+      default -> of("text");
+    };
+  }
+
+  private static Shape of(String type) {
+    return Shape.of(ValueType.valueOf(type), true);
+  }
+
+  private static Shape between(long least, long most) {
+    return of("integer")
+        .with(Facet.least(Long.toString(least), false))
+        .with(Facet.most(Long.toString(most), false));
+  }
+
+  static Shape restrict(Shape base, Element restriction) {
+    Shape shape = base;
+    List<String> values = new ArrayList<>();
+    List<String> patterns = new ArrayList<>();
+    boolean ordered = base.type() != null && base.type().kind() != ValueType.Kind.TEXT;
+    for (Element facet : XsdDocument.children(restriction)) {
+      String kind = facet.getLocalName();
+      String value = facet.getAttribute("value");
+      switch (kind) {
+        case "enumeration" -> values.add(value);
+        case "pattern" -> patterns.add(value);
+        case "length" -> shape = shape.with(Facet.length(size(value), size(value)));
+        case "minLength" -> shape = shape.with(Facet.length(size(value), Integer.MAX_VALUE));
+        case "maxLength" -> shape = shape.with(Facet.length(0, size(value)));
+        case "totalDigits" -> shape = shape.with(Facet.digits(size(value)));
+        case "fractionDigits" -> shape = shape.with(Facet.decimals(size(value)));
+        case "minInclusive", "minExclusive" ->
+            shape = ordered ? shape.with(Facet.least(value, kind.contains("Ex"))) : shape;
+        case "maxInclusive", "maxExclusive" ->
+            shape = ordered ? shape.with(Facet.most(value, kind.contains("Ex"))) : shape;
+        case "assertion" -> throw XsdReader.unsupported(facet);
+        default -> {}
+      }
+    }
+    if (!patterns.isEmpty()) {
+      String any = String.join("|", patterns);
+      shape = shape.with(Facet.pattern(any, "\\A(?:" + inJava(any) + ")\\z"));
+    }
+    return values.isEmpty() ? shape : shape.with(Facet.oneOf(values));
+  }
+
+  static int size(String text) {
+    if (!text.strip().matches("\\d{1,18}")) {
+      throw new IllegalArgumentException("'" + text + "' stands where a whole number belongs");
+    }
+    return (int) Math.min(Long.parseLong(text.strip()), Integer.MAX_VALUE);
+  }
+
+  /** XSD's expressions have no anchors, and their own classes, blocks and subtraction. */
+  private static String inJava(String pattern) {
+    StringBuilder java = new StringBuilder();
+    int depth = 0;
+    for (int i = 0; i < pattern.length(); i++) {
+      char c = pattern.charAt(i);
+      if (c == '\\' && i + 1 < pattern.length()) {
+        java.append(escaped(pattern.charAt(++i)));
+      } else if (depth > 0 && pattern.startsWith("-[", i)) {
+        boolean negated = pattern.startsWith("-[^", i);
+        java.append(negated ? "&&[" : "&&[^");
+        i += negated ? 2 : 1;
+        depth++;
+      } else {
+        depth += c == '[' ? 1 : c == ']' ? -1 : 0;
+        java.append((c == '$' || c == '&' || (c == '^' && depth == 0)) ? "\\" : "").append(c);
+      }
+    }
+    return java.toString().replace("p{Is", "p{In").replace("P{Is", "P{In");
+  }
+
+  private static String escaped(char letter) {
+    String members =
+        switch (Character.toLowerCase(letter)) {
+          case 'i' -> "\\p{L}_:";
+          case 'c' -> "\\p{L}\\p{M}\\p{Nd}._:\\-";
+          case 'w' -> "\\p{L}\\p{M}\\p{N}\\p{S}";
+          default -> null;
+        };
+    return members == null
+        ? "\\" + letter
+        : (Character.isUpperCase(letter) ? "[^" : "[") + members + "]";
+  }
+}
