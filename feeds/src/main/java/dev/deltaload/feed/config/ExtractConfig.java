@@ -15,12 +15,15 @@ public record ExtractConfig(
     @Nullable String query,
     Map<String, String> params,
     @Nullable String watermark,
-    @Nullable String overlap,
+    @Nullable Overlap overlap,
     @Nullable String start)
     implements Inline {
 
   public ExtractConfig {
     FeedRules.refuse(
         (table == null) == (query == null), "a database source is either a table or a query.");
+    FeedRules.refuse(
+        watermark == null && (overlap != null || start != null),
+        "overlap and start belong to a watermark. Name its column, as in watermark: updated_at.");
   }
 }

@@ -139,7 +139,9 @@ public final class Session implements AutoCloseable {
 
   /** Starts a transaction that only reads, as drivers need one to stream a result. */
   public void beginReading() throws SQLException {
-    if (vendor() != Vendor.SQLITE) {
+    if (vendor() == Vendor.SQLITE) {
+      execute("PRAGMA query_only = ON");
+    } else {
       begin();
     }
   }

@@ -35,7 +35,7 @@ final class Postgres extends Dialect {
       SELECT c.oid, n.nspname, c.relname, obj_description(c.oid, 'pg_class'),
         c.relkind IN ('r', 'p') AND NOT c.relrowsecurity AND NOT c.relhasrules
       FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
-      WHERE lower(c.relname) = lower(?::text) AND c.relkind IN ('r', 'p', 'v', 'f')
+      WHERE lower(c.relname) = lower(?::text) AND c.relkind IN ('r', 'p', 'v', 'm', 'f')
         AND coalesce(lower(n.nspname) = lower(?::text), pg_table_is_visible(c.oid))
       ORDER BY c.relname::text = ?::text DESC, n.nspname::text = ?::text DESC
       """;

@@ -1,0 +1,55 @@
+package dev.deltaload.feed.extract;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.deltaload.DeltaloadException;
+import dev.deltaload.feed.config.ExtractConfig;
+import dev.deltaload.feed.jdbc.Address;
+import dev.deltaload.feed.jdbc.ResultFile;
+import dev.deltaload.feed.jdbc.Session;
+import dev.deltaload.feed.source.Extractor;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a table or a query into a file, with one streaming query. */
+public final class DatabaseExtractor implements Extractor {
+  @Override
+  public Extract extract(Request request) {
+    ExtractConfig settings = requireNonNull(request.feed().source().extract());
+    Address address = new Address(request.config(), request.feed().source().connection());
+    if (address.isMissingFile()) {
+      throw DeltaloadException.usage(address + ": its SQLite file does not exist. Check the url.");
+    }
+    try (Session session = Session.open(address)) {
+      session.beginReading();
+      Query query = Query.of(session, settings, request.params());
+      if (settings.watermark() == null) {
+        read(query, request, null);
+        return new Extract(".csv", ResultFile.FORMAT, null);
+      }
+      Window window = Window.of(query, settings, request);
+      read(window.query(), request, window);
+      return new Extract(".csv", ResultFile.FORMAT, window.watermark());
+    } catch (SQLException e) {
+      throw address.failure(e);
+    }
+  }
+
+  private static void read(Query query, Request request, @Nullable Window window)
+      throws SQLException {
+    try (PreparedStatement statement = query.prepare();
+        ResultSet rows = statement.executeQuery()) {
+      List<String> names = new ArrayList<>();
+      List<ResultFile.Reader> readers = new ArrayList<>();
+      for (SourceColumn column : SourceColumn.all(rows, query.session().vendor())) {
+        names.add(column.name());
+        readers.add(window == null ? column::read : window.watch(column));
+      }
+      ResultFile.write(rows, names, readers, request.file());
+    }
+  }
+}
