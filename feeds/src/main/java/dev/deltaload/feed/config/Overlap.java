@@ -2,12 +2,11 @@ package dev.deltaload.feed.config;
 
 import java.math.BigDecimal;
 import java.time.Duration;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** How far below a watermark reading starts: a time for timestamps, or an amount for numbers. */
 public record Overlap(@Nullable Duration time, @Nullable BigDecimal amount) {
-  public static Overlap parse(String text) {
+  public static Overlap parse(String text) throws ReflectiveOperationException {
     if (text.equals("0")) {
       return new Overlap(Duration.ZERO, BigDecimal.ZERO);
     }

@@ -30,7 +30,8 @@ final class ClockChanges {
       for (ZoneOffsetTransition change = rules.previousTransition(about.plus(ANY_OFFSET));
           change != null && change.getInstant().isAfter(about.minus(overlap).minus(ANY_OFFSET));
           change = rules.previousTransition(change.getInstant())) {
-        LocalDateTime start = change.isGap() ? change.getDateTimeBefore() : change.getDateTimeAfter();
+        LocalDateTime start =
+            change.isGap() ? change.getDateTimeBefore() : change.getDateTimeAfter();
         LocalDateTime end = start.plus(change.getDuration().abs()).plus(overlap);
         if (start.isBefore(earliest) && !time.isAfter(end)) {
           earliest = start;

@@ -78,8 +78,7 @@ record SourceColumn(String name, Kind kind, ResultFile.Reader reader) {
 
   private static Kind declared(ResultSetMetaData about, int column) throws SQLException {
     // An expression has no table, and the driver would guess its type from the first row.
-    String name =
-        about.getTableName(column).isEmpty() ? "" : about.getColumnTypeName(column);
+    String name = about.getTableName(column).isEmpty() ? "" : about.getColumnTypeName(column);
     if (name.contains("INT")) {
       return Kind.INTEGER;
     }

@@ -5,17 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.deltaload.Columns;
 import dev.deltaload.DeltaloadException;
 import dev.deltaload.feed.config.ExtractConfig;
-import dev.deltaload.feed.config.Overlap;
 import dev.deltaload.feed.jdbc.ResultFile;
 import dev.deltaload.feed.jdbc.Vendor;
 import dev.deltaload.feed.source.Extractor.Request;
 import dev.deltaload.value.ValueType.Kind;
-import java.math.BigDecimal;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Clock;
-import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

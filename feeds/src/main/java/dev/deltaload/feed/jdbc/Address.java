@@ -12,8 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Where a database is, and what messages call it. */
 public final class Address {
-  private static final ConnectionConfig DEFAULT =
-      new ConnectionConfig("jdbc:sqlite:deltaload.db", null, null, null, null, null);
+  private static final ConnectionConfig DEFAULT = ConnectionConfig.of("jdbc:sqlite:deltaload.db");
 
   private final String name;
   private final ConnectionConfig settings;
