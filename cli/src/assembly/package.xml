@@ -9,6 +9,10 @@
       <fileMode>0755</fileMode>
     </fileSet>
     <fileSet>
+      <directory>target/share</directory>
+      <outputDirectory>share</outputDirectory>
+    </fileSet>
+    <fileSet>
       <directory>..</directory>
       <outputDirectory/>
       <includes>

@@ -1,0 +1,11 @@
+@echo off
+rem Starts Deltaload on the Java in JAVA_HOME, or else on the PATH. DELTALOAD_OPTS adds JVM options.
+rem The heap suits the default of --memory 1g. For more, set DELTALOAD_OPTS=-Xmx4g as well.
+setlocal
+set "JAVA=java"
+if defined JAVA_HOME set "JAVA=%JAVA_HOME%\bin\java"
+"%JAVA%" -XX:+UseSerialGC -Xms928m -Xmx928m -Xmn32m -XX:PretenureSizeThreshold=200k ^
+  -XX:FreqInlineSize=100 -XX:InlineSmallCode=700 -XX:-UsePerfData ^
+  -Dsun.misc.unsafe.memory.access=allow %DELTALOAD_OPTS% ^
+  -cp "%~dp0..\lib\*" dev.deltaload.cli.Main %*
+exit /b %ERRORLEVEL%
