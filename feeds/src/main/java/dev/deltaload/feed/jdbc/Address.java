@@ -44,7 +44,8 @@ public final class Address {
     return file != null && !Files.exists(file);
   }
 
-  @Nullable Path file() {
+  /** The file of a SQLite database, and null for a server. */
+  public @Nullable Path file() {
     return file;
   }
 

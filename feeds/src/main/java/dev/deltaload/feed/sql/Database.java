@@ -2,6 +2,9 @@ package dev.deltaload.feed.sql;
 
 import dev.deltaload.DeltaloadException;
 import dev.deltaload.feed.disk.Disk;
+import dev.deltaload.feed.jdbc.Address;
+import dev.deltaload.feed.jdbc.Session;
+import dev.deltaload.feed.jdbc.Vendor;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -18,12 +21,10 @@ import org.sqlite.SQLiteConnection;
 
 /** One connection. Failures come out as {@link DeltaloadException}s that name the database. */
 public final class Database implements AutoCloseable {
-  private static final int SQLITE_CONSTRAINT = 19;
-  private static final int SQLITE_MISMATCH = 20;
-
   private final Connection connection;
   private final String name;
   private final Disk disk;
+  private final Vendor vendor;
   private boolean inTransaction;
 
   /** Reads the current row of a result. */
@@ -36,7 +37,8 @@ public final class Database implements AutoCloseable {
     void take(ResultSet row) throws SQLException;
   }
 
-  private Database(Connection connection, String name, Disk disk) {
+  private Database(Connection connection, String name, Disk disk, Vendor vendor) {
+    this.vendor = vendor;
     this.connection = connection;
     this.name = name;
     this.disk = disk;
@@ -45,6 +47,26 @@ public final class Database implements AutoCloseable {
   /** Opens or creates a SQLite file, on which a commit outlasts a power cut. */
   public static Database sqlite(Path file, Disk disk) {
     return sqlite(file.toUri().toString(), file.toString(), disk);
+  }
+
+  /** Connects to a database that can keep a ledger. */
+  public static Database open(Address address, Disk disk) {
+    Path file = address.file();
+    if (file != null) {
+      return sqlite(file, disk);
+    }
+    if (address.vendor() == Vendor.OTHER) {
+      throw DeltaloadException.usage(
+          "ledger: " + address + " cannot keep it. Name a PostgreSQL, MariaDB or SQLite database.");
+    }
+    try {
+      // A server's session is no more than its connection.
+      Connection connection = Session.open(address).connection();
+      connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+      return new Database(connection, address.toString(), disk, address.vendor());
+    } catch (SQLException e) {
+      throw address.failure(e);
+    }
   }
 
   public static Database inMemory() {
@@ -57,7 +79,11 @@ public final class Database implements AutoCloseable {
     settings.setProperty("jdbc.get_generated_keys", "false");
     try {
       Database database =
-          new Database(JDBC.createConnection("jdbc:sqlite:" + location, settings), name, disk);
+          new Database(
+              JDBC.createConnection("jdbc:sqlite:" + location, settings),
+              name,
+              disk,
+              Vendor.SQLITE);
       try {
         database.execute("PRAGMA synchronous = EXTRA");
       } catch (DeltaloadException e) {
@@ -86,10 +112,6 @@ public final class Database implements AutoCloseable {
     }
   }
 
-  public static String quote(String identifier) {
-    return '"' + identifier.replace("\"", "\"\"") + '"';
-  }
-
   /** Runs a statement that has no parameters. */
   public void execute(String sql) {
     try (Statement statement = connection.createStatement()) {
@@ -97,6 +119,36 @@ public final class Database implements AutoCloseable {
     } catch (SQLException e) {
       throw failure(e);
     }
+  }
+
+  /**
+   * Runs a statement that defines something. In MariaDB a table gets the text of the others: any
+   * character, at any length, compared exactly.
+   */
+  public void define(String sql) {
+    if (vendor == Vendor.MARIADB && sql.startsWith("CREATE TABLE")) {
+      boolean mariaDb = list("SELECT VERSION()", row -> row.getString(1)).get(0).contains("Maria");
+      execute(
+          sql.replaceAll("\\bTEXT\\b", "LONGTEXT")
+              + " ENGINE InnoDB CHARACTER SET utf8mb4 COLLATE "
+              + (mariaDb ? "utf8mb4_nopad_bin" : "utf8mb4_0900_bin"));
+    } else {
+      execute(sql);
+    }
+  }
+
+  /** Works while no other process does so on this server. In SQLite a transaction sees to that. */
+  public void exclusively(Runnable work) {
+    if (vendor == Vendor.SQLITE) {
+      work.run();
+      return;
+    }
+    boolean postgres = vendor == Vendor.POSTGRESQL;
+    String lock = postgres ? "hashtext('deltaload')" : "'deltaload'";
+    execute("SELECT " + (postgres ? "pg_advisory_lock(%s)" : "GET_LOCK(%s, 600)").formatted(lock));
+    // After a failure, closing the connection gives the lock back.
+    work.run();
+    execute("SELECT " + (postgres ? "pg_advisory_unlock(%s)" : "RELEASE_LOCK(%s)").formatted(lock));
   }
 
   public int update(String sql, @Nullable Object... parameters) {
@@ -128,7 +180,7 @@ public final class Database implements AutoCloseable {
     return list(sql, reader, parameters).stream().findFirst();
   }
 
-  public PreparedStatement prepare(String sql) throws SQLException {
+  private PreparedStatement prepare(String sql) throws SQLException {
     return connection.prepareStatement(sql);
   }
 
@@ -138,7 +190,7 @@ public final class Database implements AutoCloseable {
       work.run();
       return;
     }
-    execute("BEGIN IMMEDIATE");
+    execute(vendor == Vendor.SQLITE ? "BEGIN IMMEDIATE" : "START TRANSACTION");
     inTransaction = true;
     try {
       work.run();
@@ -162,12 +214,7 @@ public final class Database implements AutoCloseable {
     }
   }
 
-  /** Whether the database objects to the values of a row, rather than having failed. */
-  public static boolean isRefusal(SQLException e) {
-    return e.getErrorCode() == SQLITE_CONSTRAINT || e.getErrorCode() == SQLITE_MISMATCH;
-  }
-
-  public DeltaloadException failure(SQLException cause) {
+  private DeltaloadException failure(SQLException cause) {
     return failure(name, cause);
   }
 

@@ -72,6 +72,15 @@ final class Converter {
     return all.subList(keySize, all.size());
   }
 
+  /** The fields, whose values stand in a row from {@link #firstField} on. */
+  List<Field> fields() {
+    return fields;
+  }
+
+  int firstField() {
+    return firstField;
+  }
+
   /** The column that ends a row's life. */
   Column end() {
     return binding.stamp(Stamp.END).orElseThrow();

@@ -3,6 +3,7 @@ package dev.deltaload.feed.table;
 import dev.deltaload.Columns;
 import dev.deltaload.feed.config.TableConfig.Mode;
 import dev.deltaload.feed.deliver.Delta;
+import dev.deltaload.feed.jdbc.Session;
 import dev.deltaload.feed.table.dialect.Column;
 import dev.deltaload.feed.table.dialect.Dialect;
 import dev.deltaload.feed.table.dialect.NewColumn;
@@ -12,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 
 /** Gives a table the columns that a delta needs: creates it, extends it, or says what it lacks. */
 final class Layout {
@@ -19,10 +21,12 @@ final class Layout {
   private final Dialect dialect;
   private final List<NewColumn> wanted = new ArrayList<>();
   private final List<String> key = new ArrayList<>();
+  private final Columns supplied;
   private boolean created;
   private boolean keyIsDue;
 
-  Layout(Plan plan, Dialect dialect, Delta delta) {
+  Layout(Plan plan, Dialect dialect, Delta delta, List<String> supplied) {
+    this.supplied = new Columns(supplied);
     this.plan = plan;
     this.dialect = dialect;
     String series = plan.stamps.get(Stamp.SERIES);
@@ -83,7 +87,40 @@ final class Layout {
     for (NewColumn column : missing) {
       dialect.add(table, column);
     }
-    return missing.isEmpty() ? table : reread();
+    table = missing.isEmpty() ? table : reread();
+    return hasFormerKey(table) ? rekey(table) : table;
+  }
+
+  /** Whether the primary key is one that Deltaload made, when the feed had another key. */
+  private boolean hasFormerKey(Table table) {
+    List<String> primaryKey = table.primaryKey();
+    return table.own()
+        && plan.mode == Mode.MERGE
+        && !primaryKey.isEmpty()
+        && primaryKey.stream()
+            .allMatch(part -> supplied.contains(part) || plan.context.target().isSeries(part))
+        && !Set.copyOf(primaryKey).equals(Set.copyOf(keyIn(table)));
+  }
+
+  private Table rekey(Table table) throws SQLException {
+    Session session = dialect.session();
+    for (String name : keyIn(table)) {
+      String sql = table.name().sql(session);
+      if (column(table, name).type().isText()) {
+        session.execute(
+            "UPDATE %s SET %2$s = '' WHERE %2$s IS NULL".formatted(sql, session.quote(name)));
+      } else if (new Binding(plan, dialect, table)
+          .finds(false, "AND " + session.quote(name) + " IS NULL")) {
+        throw plan.usage(
+            "its rows have no value for " + name + ", which is new to the key. Empty the table.");
+      }
+    }
+    dialect.rekey(table, keyIn(table));
+    return reread();
+  }
+
+  private List<String> keyIn(Table table) {
+    return key.stream().map(part -> column(table, part).name()).toList();
   }
 
   /** Whether {@link #prepare} created the table. */
@@ -95,7 +132,7 @@ final class Layout {
   void finish(Table table) throws SQLException {
     if (keyIsDue) {
       keyIsDue = false;
-      List<String> names = key.stream().map(part -> column(table, part).name()).toList();
+      List<String> names = keyIn(table);
       if (plan.mode == Mode.MERGE) {
         dialect.addPrimaryKey(table, names);
       } else {

@@ -11,7 +11,6 @@ import dev.deltaload.feed.table.dialect.Writer;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.function.BiConsumer;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -40,15 +39,20 @@ final class Load {
     }
     if (!plan.settings.mirrors()) {
       if (delta.deleted() > 0 && plan.stamps.containsKey(Stamp.OPERATION)) {
-        writer.insert(converter.columns(), rows(delta::forEachDeleted, this::deletedRecord));
+        writer.insert(
+            converter.columns(), Entries.rows(delta::forEachDeleted, this::deletedRecord));
       }
       insert(writer, entry -> true);
     } else if (!binding.hasRows(false)) {
       insert(writer, entry -> true);
     } else if (plan.mode == Mode.HISTORY) {
       delete(writer);
-      writer.close(converter.end(), rows(delta::forEachAddedOrChanged, this::superseded));
-      insert(writer, entry -> true);
+      Predicate<Entry> isNew = new Versions(binding, converter).newIn(delta);
+      writer.close(
+          converter.end(),
+          Entries.rows(
+              delta::forEachAddedOrChanged, entry -> isNew.test(entry) ? superseded(entry) : null));
+      insert(writer, isNew);
     } else {
       delete(writer);
       writer.upsert(converter.columns(), records(this::mayExist));
@@ -75,7 +79,7 @@ final class Load {
     if (delta.deleted() == 0) {
       return;
     }
-    Rows keys = rows(delta::forEachDeleted, this::deletedKey);
+    Rows keys = Entries.rows(delta::forEachDeleted, this::deletedKey);
     if (plan.stamps.containsKey(Stamp.END)) {
       writer.close(converter.end(), keys);
     } else {
@@ -85,7 +89,7 @@ final class Load {
 
   /** Each record passes through here once, and so is counted or rejected once. */
   private Rows records(Predicate<Entry> which) {
-    return rows(
+    return Entries.rows(
         delta::forEachAddedOrChanged,
         entry -> {
           if (!which.test(entry)) {
@@ -131,41 +135,6 @@ final class Load {
     } catch (MisfitException e) {
       rejects.accept(entry, e.getMessage());
       return null;
-    }
-  }
-
-  private static Rows rows(Consumer<Consumer<Entry>> entries, Reading reading) {
-    return sink -> {
-      try {
-        entries.accept(
-            entry -> {
-              @Nullable String[] values = reading.of(entry);
-              if (values != null) {
-                try {
-                  sink.take(values, entry.line());
-                } catch (SQLException e) {
-                  throw new Carried(e);
-                }
-              }
-            });
-      } catch (Carried e) {
-        throw e.failure;
-      }
-    };
-  }
-
-  private interface Reading {
-    /** The values to write for an entry, or null to leave it out. */
-    @Nullable String @Nullable [] of(Entry entry);
-  }
-
-  /** Takes a failure of the database through the reader of the delta. */
-  private static final class Carried extends RuntimeException {
-    private final SQLException failure;
-
-    Carried(SQLException failure) {
-      super(failure);
-      this.failure = failure;
     }
   }
 }

@@ -30,11 +30,18 @@ final class Spool {
 
   LiveRows to(Path file) throws SQLException {
     checkKeys();
-    List<String> names = fields.stream().map(field -> field.column().name()).toList();
+    List<String> names = new ArrayList<>();
     List<ResultFile.Reader> readers = new ArrayList<>();
     for (Field field : fields) {
+      names.add(field.column().name());
       ResultFile.Reader stored = field.column().type()::read;
       readers.add(field.needsRespelling() ? (row, i) -> respelled(field, row, i) : stored);
+    }
+    for (String part : binding.plan.key()) {
+      if (binding.table.column(part).isEmpty()) {
+        names.add(part);
+        readers.add((row, index) -> null);
+      }
     }
     String selected =
         fields.stream()
@@ -73,7 +80,8 @@ final class Spool {
     for (Field field : fields.stream().filter(Field::key).toList()) {
       String name = binding.session.quote(field.column().name());
       key.add(field.column().name());
-      if (field.column().nullable() && finds("AND " + name + " IS NULL")) {
+      boolean fillable = binding.table.own() && field.column().type().isText();
+      if (field.column().nullable() && !fillable && finds("AND " + name + " IS NULL")) {
         throw bad("its key column " + field.column().name() + " is NULL in some rows");
       }
     }

@@ -48,7 +48,7 @@ final class Transaction {
     }
     commits.create();
     Optional<Commit> last = commits.last();
-    Layout layout = new Layout(plan, dialect, delta);
+    Layout layout = new Layout(plan, dialect, delta, supplied(last));
     Binding binding = begin(layout, dialect.prefersLateKey());
     Converter converter = new Converter(binding, supplied(last), delivery.run(), time(last));
     Load load = new Load(binding, delta, converter, delivery::reject);
@@ -74,7 +74,7 @@ final class Transaction {
    */
   Optional<DeltaloadException> findRefused() throws SQLException {
     Optional<Commit> last = new Commits(plan, dialect).last();
-    Binding binding = begin(new Layout(plan, dialect, delta), false);
+    Binding binding = begin(new Layout(plan, dialect, delta, supplied(last)), false);
     Converter converter = new Converter(binding, supplied(last), delivery.run(), time(last));
     before.run(session, values(delta.added(), delta.changed(), 0));
     try {

@@ -82,6 +82,22 @@ public abstract class Dialect {
     alter(table, "ADD PRIMARY KEY (" + quoted(key) + ")");
   }
 
+  /** Moves the primary key to other columns, and lets the former ones be null. */
+  public void rekey(Table table, List<String> names) throws SQLException {
+    alter(table, "DROP " + primaryKeyName(table));
+    for (String former : table.primaryKey()) {
+      alter(table, "ALTER " + session.quote(former) + " DROP NOT NULL");
+    }
+    for (String part : names) {
+      alter(table, "ALTER " + session.quote(part) + " SET NOT NULL");
+    }
+    addPrimaryKey(table, names);
+  }
+
+  String primaryKeyName(Table table) throws SQLException {
+    return "PRIMARY KEY";
+  }
+
   /** Indexes the key of a history table, of whose rows only the current ones are unique. */
   public void indexVersions(Table table, List<String> key, String validTo) throws SQLException {
     session.execute(
@@ -97,7 +113,7 @@ public abstract class Dialect {
     session.execute("ALTER TABLE " + table.name().sql(session) + " " + change);
   }
 
-  private String definition(NewColumn column, long keyParts) throws SQLException {
+  final String definition(NewColumn column, long keyParts) throws SQLException {
     return session.quote(newName(column.name())) + " " + typeName(column, keyParts);
   }
 

@@ -148,6 +148,33 @@ final class MariaDb extends Dialect {
             .formatted(table, body, OWN));
   }
 
+  /** In one statement, since each one commits. Text in a key needs a length. */
+  @Override
+  public void rekey(Table table, List<String> names) throws SQLException {
+    StringBuilder changes = new StringBuilder("DROP PRIMARY KEY");
+    for (String former : table.primaryKey()) {
+      if (!names.contains(former)) {
+        String query =
+            """
+            SELECT IF(data_type = 'varchar', 'LONGTEXT', column_type)
+            FROM information_schema.columns
+            WHERE table_schema = ? AND table_name = ? AND column_name = ?
+            """;
+        TableName name = table.name();
+        String type =
+            session.list(query, row -> row.getString(1), name.schema(), name.name(), former).get(0);
+        changes.append(", MODIFY ").append(session.quote(former)).append(' ').append(type);
+      }
+    }
+    for (String part : names) {
+      if (table.column(part).orElseThrow().type().isText()) {
+        NewColumn text = new NewColumn(part, NewColumn.Kind.TEXT, true);
+        changes.append(", MODIFY ").append(definition(text, names.size()));
+      }
+    }
+    alter(table, changes + ", ADD PRIMARY KEY (" + quoted(names) + ")");
+  }
+
   @Override
   String typeName(NewColumn column, long keyParts) throws SQLException {
     return switch (column.kind()) {

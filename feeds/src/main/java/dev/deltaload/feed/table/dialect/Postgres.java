@@ -129,6 +129,15 @@ final class Postgres extends Dialect {
   }
 
   @Override
+  String primaryKeyName(Table table) throws SQLException {
+    String query =
+        "SELECT conname FROM pg_constraint WHERE conrelid = ?::regclass AND contype = 'p'";
+    return "CONSTRAINT "
+        + session.quote(
+            session.list(query, row -> row.getString(1), table.name().sql(session)).get(0));
+  }
+
+  @Override
   String newName(String name) {
     if (name.getBytes(UTF_8).length > NAME_BYTES) {
       throw DeltaloadException.usage(

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 
 /** SQLite. */
 final class Sqlite extends Dialect {
@@ -85,6 +86,40 @@ final class Sqlite extends Dialect {
   @Override
   void create(String table, String body) throws SQLException {
     session.execute("CREATE TABLE " + table + " (/* " + OWN + " */ " + body + ")");
+  }
+
+  /** SQLite cannot alter a key, so the table is made anew, with its indexes and triggers. */
+  @Override
+  public void rekey(Table table, List<String> names) throws SQLException {
+    List<String> definitions =
+        session.list(
+            "SELECT sql FROM sqlite_schema WHERE tbl_name = ? COLLATE NOCASE AND sql IS NOT NULL"
+                + " ORDER BY type <> 'table'",
+            row -> row.getString(1),
+            table.name().name());
+    String definition =
+        definitions
+            .get(0)
+            .replace(
+                "PRIMARY KEY (" + quoted(table.primaryKey()) + ")",
+                "PRIMARY KEY (" + quoted(names) + ")");
+    for (String former : table.primaryKey()) {
+      if (!names.contains(former)) {
+        definition =
+            definition.replaceFirst(
+                "(" + Pattern.quote(session.quote(former)) + " \\w+) NOT NULL", "$1");
+      }
+    }
+    String name = table.name().sql(session);
+    String columns = listed(table.columns());
+    session.execute("CREATE TEMPORARY TABLE deltaload_rows AS SELECT " + columns + " FROM " + name);
+    session.execute("DROP TABLE " + name);
+    session.execute(definition);
+    session.execute("INSERT INTO %s (%s) SELECT * FROM deltaload_rows".formatted(name, columns));
+    session.execute("DROP TABLE deltaload_rows");
+    for (String dependant : definitions.subList(1, definitions.size())) {
+      session.execute(dependant);
+    }
   }
 
   @Override
