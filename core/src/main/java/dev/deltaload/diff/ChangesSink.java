@@ -1,5 +1,6 @@
 package dev.deltaload.diff;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.deltaload.Change;
 import dev.deltaload.Columns;
@@ -17,6 +18,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes a line of JSON for each change: its key, and the old and new value of what differs. */
 final class ChangesSink implements Sink {
+  private static final byte[] OP = utf8("{\"op\":\"");
+  private static final byte[] KEY = utf8("\",\"key\":{");
+  private static final byte[] CHANGES = utf8("},\"changes\":{");
+  private static final byte[] OLD = utf8("{\"old\":");
+  private static final byte[] NEW = utf8(",\"new\":");
+  private static final byte[] NULL = utf8("null");
+  private static final byte[] END = utf8("}}\n");
+
   private final AtomicFile file;
   private final List<String> key;
   private final Columns keyColumns;
@@ -32,24 +41,36 @@ final class ChangesSink implements Sink {
     return new Lines();
   }
 
+  private static byte[] utf8(String text) {
+    return text.getBytes(UTF_8);
+  }
+
+  private static boolean needsEscapes(byte[] text) {
+    for (byte b : text) {
+      if (b == '"' || b == '\\' || (b >= 0 && b < ' ')) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   private final class Lines implements Batch {
     private final Bytes out = new Bytes();
-    private final Map<String, byte[]> quotedNames = new HashMap<>();
     private boolean first;
 
     @Override
     public int add(Difference difference) {
       int start = out.length();
       Cursor record = difference.record();
-      out.write("{\"op\":\"");
+      out.write(OP);
       out.write(difference.kind().label());
-      out.write("\",\"key\":{");
+      out.write(KEY);
       first = true;
       for (String column : key) {
         name(column);
         value(Fields.of(record, column));
       }
-      out.write("},\"changes\":{");
+      out.write(CHANGES);
       first = true;
       Cursor before = difference.before();
       if (before != null) {
@@ -59,7 +80,7 @@ final class ChangesSink implements Sink {
       } else {
         wholeRecord(record, difference.kind() == Change.Kind.DELETED);
       }
-      out.write("}}\n");
+      out.write(END);
       return out.length() - start;
     }
 
@@ -75,26 +96,27 @@ final class ChangesSink implements Sink {
 
     private void field(String column, @Nullable String old, @Nullable String now) {
       name(column);
-      out.write("{\"old\":");
+      out.write(OLD);
       value(old);
-      out.write(",\"new\":");
+      out.write(NEW);
       value(now);
       out.write('}');
     }
 
     private void name(String column) {
-      out.write(first ? "\"" : ",\"");
-      out.write(quotedNames.computeIfAbsent(column, JsonStringEncoder.getInstance()::quoteAsUTF8));
-      out.write("\":");
+if (!first) { out.write(','); }
+      value(column);
+      out.write(':');
       first = false;
     }
 
     private void value(@Nullable String value) {
       if (value == null) {
-        out.write("null");
+        out.write(NULL);
       } else {
         out.write('"');
-        out.write(JsonStringEncoder.getInstance().quoteAsUTF8(value));
+        byte[] bytes = utf8(value);
+out.write(needsEscapes(bytes) ? JsonStringEncoder.getInstance().quoteAsUTF8(value) : bytes);
         out.write('"');
       }
     }

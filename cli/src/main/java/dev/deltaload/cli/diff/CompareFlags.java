@@ -10,7 +10,7 @@ import java.util.Map;
 import picocli.CommandLine.Option;
 
 /** The options that say what a difference is. */
-final class CompareFlags {
+public final class CompareFlags {
   @Option(
       names = "--columns",
       split = ",",
@@ -52,7 +52,7 @@ final class CompareFlags {
               + " or a format as in decimal@de or date:dd/MM/yyyy. Repeat it for each column.")
   private Map<String, String> types = new HashMap<>();
 
-  CompareOptions options() {
+  public CompareOptions options() {
     Map<String, ValueType> parsed = new HashMap<>();
     for (Map.Entry<String, String> type : types.entrySet()) {
       try {

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Objects;
 
 /** Tells the user what a comparison found. */
-final class Findings {
+public final class Findings {
   private static final int USUAL_WIDTH = 100;
 
   private Findings() {}
@@ -29,7 +29,7 @@ final class Findings {
     }
   }
 
-  static void saySummary(Console console, Summary summary) {
+  public static void saySummary(Console console, Summary summary) {
     for (String warning : summary.warnings()) {
       console.warning(warning);
     }
