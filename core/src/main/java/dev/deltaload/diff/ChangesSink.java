@@ -1,6 +1,7 @@
 package dev.deltaload.diff;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.deltaload.Change;
 import dev.deltaload.Columns;
@@ -11,9 +12,7 @@ import dev.deltaload.engine.Sink;
 import dev.deltaload.io.AtomicFile;
 import dev.deltaload.io.Bytes;
 import java.io.IOException;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a line of JSON for each change: its key, and the old and new value of what differs. */
@@ -104,7 +103,9 @@ final class ChangesSink implements Sink {
     }
 
     private void name(String column) {
-if (!first) { out.write(','); }
+      if (!first) {
+        out.write(',');
+      }
       value(column);
       out.write(':');
       first = false;
@@ -116,7 +117,7 @@ if (!first) { out.write(','); }
       } else {
         out.write('"');
         byte[] bytes = utf8(value);
-out.write(needsEscapes(bytes) ? JsonStringEncoder.getInstance().quoteAsUTF8(value) : bytes);
+        out.write(needsEscapes(bytes) ? JsonStringEncoder.getInstance().quoteAsUTF8(value) : bytes);
         out.write('"');
       }
     }
