@@ -40,7 +40,15 @@ final class Commands {
         .setErr(console.err())
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
-        .registerConverter(ByteSize.class, ByteSize::parse);
+        .registerConverter(ByteSize.class, new SizeConverter());
+  }
+
+  /** As a lambda, this would keep all of picocli's converters out of the class archive. */
+  private static final class SizeConverter implements CommandLine.ITypeConverter<ByteSize> {
+    @Override
+    public ByteSize convert(String text) {
+      return ByteSize.parse(text);
+    }
   }
 
   private static Object command(String name, Console console) {

@@ -13,10 +13,14 @@ public final class Main {
 
   public static void main(String[] args) {
     if (args.length > 0 && args[0].equals("diff")) {
-      // Feeds clear up after themselves at their next start. A stopped diff has none.
-      Runtime.getRuntime().addShutdownHook(new Thread(AtomicFile::discardAll));
+      discardDraftsAtExit();
     }
     System.exit(run(Console.system(), args));
+  }
+
+  /** Feeds clear up after themselves at their next start. A stopped diff has none. */
+  static void discardDraftsAtExit() {
+    Runtime.getRuntime().addShutdownHook(new Thread(AtomicFile::discardAll));
   }
 
   /** Runs a command line, and returns its exit code. */

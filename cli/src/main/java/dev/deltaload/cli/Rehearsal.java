@@ -2,7 +2,6 @@ package dev.deltaload.cli;
 
 import dev.deltaload.cli.shell.Console;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.IntStream;
@@ -25,6 +24,7 @@ public final class Rehearsal {
   private Rehearsal() {}
 
   public static void main(String[] args) throws IOException {
+    Main.discardDraftsAtExit();
     Path folder = Files.createTempDirectory("deltaload-");
     try {
       String old = export(folder.resolve("old.txt"), 0, RECORDS);
@@ -44,7 +44,7 @@ public final class Rehearsal {
   }
 
   private static String export(Path file, int day, int records) throws IOException {
-    StringBuilder text = new StringBuilder("sku,name,price\n");
+    StringBuilder text = new StringBuilder("sku,name,price\nA,Repeated,1\nA,Repeated,1\n");
     String name = ",\"Café table, " + "long ".repeat(15) + "\",";
     IntStream.range(day, day + records)
         .forEach(i -> text.append(i).append(name).append(i == 5 ? day : 9).append('\n'));
@@ -52,6 +52,6 @@ public final class Rehearsal {
   }
 
   private static void run(String... args) {
-    Main.run(new Console(OutputStream.nullOutputStream(), OutputStream.nullOutputStream()), args);
+    Main.run(Console.system(), args);
   }
 }

@@ -36,7 +36,6 @@ final class Fingerprinter {
       Lane now = ranges.now() == null ? null : new Lane(newReader, ranges.now(), newOut, skipBad);
       if (old != null && now != null) {
         walk(old, now);
-        twinsOut.flush();
       }
       if (old != null) {
         old.finish();

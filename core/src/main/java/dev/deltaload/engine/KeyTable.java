@@ -51,7 +51,7 @@ final class KeyTable {
   void reset(long oldCount, long newCount) {
     capacity = (int) Math.min(oldCount + newCount, limit);
     long expected = Math.min(Math.max(oldCount, newCount), limit);
-    int slotCount = (int) Long.highestOneBit(12 * expected + 8);
+    int slotCount = (int) Long.highestOneBit(8 * expected + 8);
     if (slots.length < slotCount) {
       slots = new int[slotCount];
     } else {
@@ -79,6 +79,8 @@ final class KeyTable {
     long[] words = this.words;
     byte[] states = this.states;
     long keyBits = ~addressMask;
+    int slotShift = this.slotShift;
+    int size = this.size;
     for (int i = page.from, to = page.to; i < to; i += 2) {
       long word = input[i];
       if (!share.contains(word)) {
@@ -105,6 +107,7 @@ final class KeyTable {
         crowdedMarks[mark(word) >>> 6] |= 1L << mark(word);
       }
     }
+    this.size = size;
     return true;
   }
 

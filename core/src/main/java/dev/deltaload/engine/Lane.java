@@ -83,7 +83,6 @@ final class Lane {
       // Short loops are compiled sooner, and once.
       take(100);
     }
-    out.flush();
     range.stop = position;
     range.records = records;
     range.complete = true;

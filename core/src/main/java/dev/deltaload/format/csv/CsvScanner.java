@@ -165,14 +165,9 @@ final class CsvScanner {
       seen |= word;
       found &= (stops - 1) & ~stops;
       if (separators < wanted) {
-        // Noting two places, whether they are there or not, spares a branch that is hard to guess.
-        int count = Words.count(found);
-        fieldEnds[separators] = at + Words.first(found);
-        fieldEnds[separators + 1] = at + Words.first(found &= found - 1);
-        for (int i = 2; i < count; i++) {
-          fieldEnds[separators + i] = at + Words.first(found &= found - 1);
+        for (; found != 0; found &= found - 1) {
+          fieldEnds[separators++] = at + Words.first(found);
         }
-        separators += count;
       } else {
         separators += Words.count(found);
       }
