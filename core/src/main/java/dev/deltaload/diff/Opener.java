@@ -13,7 +13,7 @@ import java.nio.file.Files;
 import java.util.List;
 
 /** Takes inputs from their paths to open files of records. */
-final class Opener {
+public final class Opener {
   private Opener() {}
 
   /** Opens several at once, since that can mean converting them. The first one's error wins. */
@@ -40,7 +40,7 @@ final class Opener {
     return List.of(files);
   }
 
-  static SnapshotFile open(Input input, List<String> key, Scratch scratch) {
+  public static SnapshotFile open(Input input, List<String> key, Scratch scratch) {
     return new CsvFormat().open(content(input, scratch), input.options(), key, scratch);
   }
 
