@@ -1,6 +1,5 @@
 package dev.deltaload.cli;
 
-import dev.deltaload.ByteSize;
 import dev.deltaload.cli.check.CheckCommand;
 import dev.deltaload.cli.diff.DiffCommand;
 import dev.deltaload.cli.feed.ApplyCommand;
@@ -36,19 +35,7 @@ final class Commands {
     for (String name : names) {
       root.addSubcommand(name, command(name, console));
     }
-    return root.setOut(console.out())
-        .setErr(console.err())
-        .setExpandAtFiles(false)
-        .setCaseInsensitiveEnumValuesAllowed(true)
-        .registerConverter(ByteSize.class, new SizeConverter());
-  }
-
-  /** As a lambda, this would keep all of picocli's converters out of the class archive. */
-  private static final class SizeConverter implements CommandLine.ITypeConverter<ByteSize> {
-    @Override
-    public ByteSize convert(String text) {
-      return ByteSize.parse(text);
-    }
+    return root;
   }
 
   private static Object command(String name, Console console) {

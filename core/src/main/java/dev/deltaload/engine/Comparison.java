@@ -37,6 +37,8 @@ public final class Comparison {
 
   public Comparison(
       Side old, Side now, Rules rules, Tuning tuning, Scratch scratch, DoubleConsumer progress) {
+    old.checkSize(Tuning.MAX_SIDE_BYTES, "Compare it in parts, or on Spark.");
+    now.checkSize(Tuning.MAX_SIDE_BYTES, "Compare it in parts, or on Spark.");
     this.job = new Job(old, now, rules, tuning);
     this.scratch = scratch;
     this.progress = new Progress(progress);
@@ -93,7 +95,7 @@ public final class Comparison {
 
     Tally total = Tally.sum(tallies);
     total.check(matched.oldRecords, matched.newRecords);
-    return counts(total);
+    return counts(job, total);
   }
 
   /** The fingerprints, which take most of the memory, live only in here. */
@@ -139,7 +141,7 @@ public final class Comparison {
     return tally;
   }
 
-  private Counts counts(Tally total) {
+  static Counts counts(Job job, Tally total) {
     List<String> columns = new ArrayList<>(total.changedByColumn.keySet());
     columns.sort(
         Comparator.comparingInt(job.rules().columns()::indexOf)
@@ -148,6 +150,7 @@ public final class Comparison {
     for (String column : columns) {
       changedByColumn.put(column, total.changedByColumn.getOrDefault(column, new long[1])[0]);
     }
+    Duplicates duplicates = new Duplicates(job);
     List<String> warnings = new ArrayList<>();
     if (total.oldRepeats.count > 0) {
       warnings.add(duplicates.warning(job.old(), total.oldRepeats.count, total.oldRepeats.first));

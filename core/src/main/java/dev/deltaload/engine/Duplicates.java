@@ -2,6 +2,7 @@ package dev.deltaload.engine;
 
 import dev.deltaload.DeltaloadException;
 import dev.deltaload.Row;
+import java.io.Serializable;
 import java.util.Objects;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class Duplicates {
   private static final int SHOWN_LENGTH = 80;
 
-  private record Conflict(boolean isNew, long first, long second) {}
+  record Conflict(boolean isNew, long first, long second) implements Serializable {}
 
   private final Job job;
   private volatile @Nullable Conflict earliest;
@@ -33,6 +34,10 @@ final class Duplicates {
   boolean conflictsBefore(boolean isNew, long address) {
     Conflict known = earliest;
     return known != null && (known.isNew == isNew ? known.second < address : isNew);
+  }
+
+  @Nullable Conflict earliest() {
+    return earliest;
   }
 
   void failOnConflict() {

@@ -21,12 +21,26 @@ final class Fingerprinter {
   private long step;
 
   Fingerprinter(Job job, Fingerprints fingerprints, boolean skipBad) {
+    this(
+        job,
+        FingerprintWriter.into(job, fingerprints.old()),
+        FingerprintWriter.into(job, fingerprints.now()),
+        FingerprintWriter.into(job, fingerprints.twins()),
+        skipBad);
+  }
+
+  Fingerprinter(
+      Job job,
+      FingerprintWriter oldOut,
+      FingerprintWriter newOut,
+      FingerprintWriter twinsOut,
+      boolean skipBad) {
     this.skipBad = skipBad;
     this.oldReader = new SideReader(job.old(), job);
     this.newReader = new SideReader(job.now(), job);
-    this.oldOut = new FingerprintWriter(job, fingerprints.old());
-    this.newOut = new FingerprintWriter(job, fingerprints.now());
-    this.twinsOut = new FingerprintWriter(job, fingerprints.twins());
+    this.oldOut = oldOut;
+    this.newOut = newOut;
+    this.twinsOut = twinsOut;
   }
 
   /** Returns false on bad data, whose cause may only be a wrong guess of a range's start. */

@@ -63,8 +63,9 @@ final class Scan {
 
   private @Nullable Result guess(Spill spill) {
     Result result = fingerprint(spill);
-    boolean oldProved = prove(job.old(), oldRanges, rejects == null ? Scan::refuse : bad -> {});
-    boolean newProved = prove(job.now(), newRanges, rejects == null ? Scan::refuse : rejects);
+    boolean oldProved =
+        prove(job, job.old(), oldRanges, rejects == null ? Scan::refuse : bad -> {});
+    boolean newProved = prove(job, job.now(), newRanges, rejects == null ? Scan::refuse : rejects);
     return oldProved && newProved ? result : null;
   }
 
@@ -87,8 +88,13 @@ final class Scan {
     return new Result(fingerprints, records(oldRanges), records(newRanges));
   }
 
+  /** Fails on the first bad record, and returns whether the fingerprints stand. */
+  static boolean prove(Job job, Side side, List<Range> ranges) {
+    return prove(job, side, ranges, Scan::refuse);
+  }
+
   /** Reports bad records in file order, and returns whether the fingerprints stand. */
-  private boolean prove(Side side, List<Range> ranges, Consumer<Reject> report) {
+  private static boolean prove(Job job, Side side, List<Range> ranges, Consumer<Reject> report) {
     return Range.prove(
         ranges,
         new SideReader(side, job)::cursor,
@@ -103,7 +109,7 @@ final class Scan {
     throw reject.toError();
   }
 
-  private static long records(List<Range> ranges) {
+  static long records(List<Range> ranges) {
     long records = 0;
     for (Range range : ranges) {
       records += range.records;

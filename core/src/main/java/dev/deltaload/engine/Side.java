@@ -30,9 +30,14 @@ public final class Side {
     }
     this.listsFrom = bases[snapshot.size()];
     this.allUnsettled = allUnsettled;
-    if (size() > Tuning.MAX_SIDE_BYTES) {
+  }
+
+  /** Refuses a side whose addresses would leave too little of the key hash. */
+  void checkSize(long limit, String remedy) {
+    if (size() > limit) {
       throw DeltaloadException.usage(
-          files.get(0).name() + ": more than 1 TiB on one side. Compare it in parts.");
+          "%s: more than %d TiB on one side. %s"
+              .formatted(files.get(0).name(), limit >> 40, remedy));
     }
   }
 

@@ -1,13 +1,14 @@
 package dev.deltaload.engine;
 
+import java.io.Serializable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /** The counts of one thread, or the sum of all. */
-final class Tally {
+final class Tally implements Serializable {
   /** The records of one side that were dropped because their key repeats. */
-  static final class Repeats {
+  static final class Repeats implements Serializable {
     long count;
     long first = Long.MAX_VALUE;
 

@@ -10,6 +10,9 @@ final class Worklist {
   private static final int MAX_SECTIONS = 512;
   private static final int PAGE_SIZE = 32;
 
+  /** An offset in a section is sorted in half a word. */
+  private static final long MAX_SECTION_BYTES = 1L << 31;
+
   /** Takes a record's address, and that of its partner on the other side. */
   @FunctionalInterface
   interface Visitor {
@@ -21,7 +24,8 @@ final class Worklist {
   private final int sortLimit;
 
   Worklist(Side side, Tuning tuning, Spill spill) {
-    long sectionSize = Math.max(16L * tuning.batchSize(), side.size() / MAX_SECTIONS);
+    long share = Math.min(side.size() / MAX_SECTIONS, MAX_SECTION_BYTES);
+    long sectionSize = Math.max(16L * tuning.batchSize(), share);
     this.sectionBits = 64 - Long.numberOfLeadingZeros(sectionSize - 1);
     this.sections =
         new Buckets(

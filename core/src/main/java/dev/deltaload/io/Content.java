@@ -1,26 +1,57 @@
 package dev.deltaload.io;
 
 import dev.deltaload.DeltaloadException;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.util.Objects;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** The bytes of an open file, which any number of threads can read at any position. */
 public final class Content {
+  /** Bytes that lie elsewhere than in a local file. Several threads read them at once. */
+  @FunctionalInterface
+  public interface Source {
+    /** Reads exactly {@code count} bytes, or throws an {@link EOFException}. */
+    void read(long position, byte[] into, int offset, int count) throws IOException;
+
+    /** What {@link Lines#count} would find, if there is a quicker way than reading it all here. */
+    default OptionalLong countLines(long from, long to) {
+      return OptionalLong.empty();
+    }
+  }
+
+  private record LocalFile(FileChannel channel, Mappings mappings) implements Source {
+    @Override
+    public void read(long position, byte[] into, int offset, int count) throws IOException {
+      for (int done = 0; done < count; ) {
+        // The JDK reads through a native buffer of the same size, and keeps it.
+        int part = Math.min(count - done, 1 << 20);
+        int read = channel.read(ByteBuffer.wrap(into, offset + done, part), position + done);
+        if (read < 0) {
+          throw new EOFException();
+        }
+        done += read;
+      }
+    }
+  }
+
   private final String name;
-  private final FileChannel channel;
   private final long size;
-  private final Mappings mappings;
+  private final Source source;
+
+  public Content(String name, long size, Source source) {
+    this.name = name;
+    this.size = size;
+    this.source = source;
+  }
 
   /** Takes the file at its present size. The caller closes the channel. */
   Content(String name, FileChannel channel, Mappings mappings) throws IOException {
-    this.name = name;
-    this.channel = channel;
-    this.size = channel.size();
-    this.mappings = mappings;
+    this(name, channel.size(), new LocalFile(channel, mappings));
   }
 
   /** What messages call the file. */
@@ -35,15 +66,9 @@ public final class Content {
   /** Reads exactly {@code count} bytes. */
   public void read(long position, byte[] into, int offset, int count) {
     try {
-      for (int done = 0; done < count; ) {
-        // The JDK reads through a native buffer of the same size, and keeps it.
-        int part = Math.min(count - done, 1 << 20);
-        int read = channel.read(ByteBuffer.wrap(into, offset + done, part), position + done);
-        if (read < 0) {
-          throw changed(name);
-        }
-        done += read;
-      }
+      source.read(position, into, offset, count);
+    } catch (EOFException e) {
+      throw changed(name);
     } catch (IOException e) {
       throw DeltaloadException.io(name, "read", e);
     }
@@ -51,7 +76,13 @@ public final class Content {
 
   /** Maps the stretch around a position in place of another, if that is allowed. */
   @Nullable Mapping map(long position, @Nullable Mapping previous) {
-    return mappings.exchange(previous, channel, size, position);
+    return source instanceof LocalFile file
+        ? file.mappings.exchange(previous, file.channel, size, position)
+        : null;
+  }
+
+  Source source() {
+    return source;
   }
 
   public byte[] read(long from, long to) {

@@ -2,8 +2,11 @@ package dev.deltaload.io;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import java.util.OptionalLong;
+
 /** Turns positions into line numbers, on demand, by counting from the position last asked for. */
 public final class Lines {
+  private final Content.Source source;
   private final Window window;
   private final byte lineEnd;
   private long position;
@@ -13,6 +16,7 @@ public final class Lines {
   public Lines(Content content) {
     String head = new String(content.read(0, Math.min(content.size(), 1 << 16)), ISO_8859_1);
     this.lineEnd = (byte) (head.indexOf('\n') < 0 && head.indexOf('\r') >= 0 ? '\r' : '\n');
+    this.source = content.source();
     this.window = new Window(content, content.size(), 1 << 17);
   }
 
@@ -22,7 +26,12 @@ public final class Lines {
     return line;
   }
 
-  private long count(long from, long to) {
+  /** The line ends between two positions. */
+  public synchronized long count(long from, long to) {
+    OptionalLong counted = source.countLines(from, to);
+    if (counted.isPresent()) {
+      return counted.getAsLong();
+    }
     long pattern = Words.repeat(lineEnd);
     long count = 0;
     while (from < to) {

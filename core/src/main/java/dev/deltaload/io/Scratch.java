@@ -80,6 +80,11 @@ public final class Scratch implements AutoCloseable {
     }
   }
 
+  /** Whether any temporary file has been made. */
+  public synchronized boolean isUsed() {
+    return channels.size() > inputs.size();
+  }
+
   /** Fills a temporary file. An {@code IOException} from here is the filler's own. */
   public Content spool(String name, Filler filler) throws IOException {
     FileChannel channel = newFile();
