@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  * @param fields nested paths of XML or JSON, such as {@code size.w}, to read as further columns
  * @param maxDepth the deepest nesting of XML and JSON, 256 levels by default
  * @param maxUnpackedSize by default 200 times the packed size, and at least 1 GiB
+ * @param quotedEmpty whether {@code ""} in delimited text is the empty string, and differs from an
+ *     empty field
  */
 public record ReadOptions(
     @Nullable String delimiter,
@@ -38,7 +40,8 @@ public record ReadOptions(
     @Nullable String sheet,
     @Nullable List<String> fields,
     int maxDepth,
-    @Nullable ByteSize maxUnpackedSize) {
+    @Nullable ByteSize maxUnpackedSize,
+    boolean quotedEmpty) {
 
   /** Nested values are read by recursion, and a thread's stack holds this many levels. */
   private static final int DEEPEST = 1000;
@@ -93,7 +96,8 @@ public record ReadOptions(
         .sheet(sheet)
         .fields(fields)
         .maxDepth(maxDepth)
-        .maxUnpackedSize(maxUnpackedSize);
+        .maxUnpackedSize(maxUnpackedSize)
+        .quotedEmpty(quotedEmpty);
   }
 
   public static Builder builder() {
@@ -117,6 +121,8 @@ public record ReadOptions(
     private @Nullable List<String> fields;
     private int maxDepth;
     private @Nullable ByteSize maxUnpackedSize;
+
+    private boolean quotedEmpty;
 
     private Builder() {}
 
@@ -195,6 +201,11 @@ public record ReadOptions(
       return this;
     }
 
+    public Builder quotedEmpty(boolean quotedEmpty) {
+      this.quotedEmpty = quotedEmpty;
+      return this;
+    }
+
     public ReadOptions build() {
       return new ReadOptions(
           delimiter,
@@ -211,7 +222,8 @@ public record ReadOptions(
           sheet,
           fields,
           maxDepth,
-          maxUnpackedSize);
+          maxUnpackedSize,
+          quotedEmpty);
     }
   }
 }

@@ -4,6 +4,7 @@ import dev.deltaload.ByteSize;
 import dev.deltaload.Change;
 import dev.deltaload.CompareOptions;
 import dev.deltaload.DeltaloadException;
+import dev.deltaload.FileFormat;
 import dev.deltaload.Input;
 import dev.deltaload.Reject;
 import dev.deltaload.Summary;
@@ -44,6 +45,7 @@ public final class Diff {
   @Nullable Consumer<List<Change>> preview;
   int previewSize;
   @Nullable String opColumn;
+  @Nullable FileFormat outputFormat;
   boolean byteOrderMark;
   @Nullable Predicate<Change> filter;
   final List<Consumer<Change>> listeners = new ArrayList<>();
@@ -175,6 +177,12 @@ public final class Diff {
   /** Adds the deleted records to the delta, and a first column with each record's operation. */
   public Diff opColumn(String name) {
     this.opColumn = name;
+    return this;
+  }
+
+  /** Converts the delta and the deleted records to another format. */
+  public Diff outputFormat(FileFormat format) {
+    this.outputFormat = format;
     return this;
   }
 

@@ -5,14 +5,12 @@ import static dev.deltaload.Change.Kind.CHANGED;
 import static dev.deltaload.Change.Kind.DELETED;
 
 import dev.deltaload.Columns;
-import dev.deltaload.Input;
 import dev.deltaload.Summary;
 import dev.deltaload.engine.Comparison;
 import dev.deltaload.engine.Rules;
 import dev.deltaload.engine.Side;
 import dev.deltaload.engine.Sink;
 import dev.deltaload.engine.Tuning;
-import dev.deltaload.format.SnapshotFile;
 import dev.deltaload.io.Scratch;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -23,16 +21,10 @@ import java.util.concurrent.ThreadLocalRandom;
 /** Carries out a {@link Diff}: opens its inputs and outputs, and runs the engine between them. */
 final class DiffRun {
   private final Diff diff;
-  private final List<Input> inputs = new ArrayList<>();
   private final List<RecordCheck> checks = new ArrayList<>();
 
   DiffRun(Diff diff) {
     this.diff = diff;
-    if (diff.old != null) {
-      inputs.add(diff.old);
-    }
-    inputs.add(diff.now);
-    inputs.addAll(diff.unsettled);
     if (!diff.compare.types().isEmpty()) {
       checks.add(RecordCheck.types(diff.compare.types()));
     }
@@ -40,52 +32,52 @@ final class DiffRun {
   }
 
   Summary run() {
-    try (Scratch scratch = new Scratch(diff.scratch);
-        Outputs outputs = new Outputs(inputs)) {
-      List<SnapshotFile> files = Opener.openAll(inputs, diff.key, diff.threads, scratch);
-      int newIndex = diff.old == null ? 0 : 1;
-      SnapshotFile now = files.get(newIndex);
-      SnapshotFile old = files.get(0);
-      Side oldSide =
-          new Side(
-              files.subList(0, newIndex),
-              files.subList(newIndex + 1, files.size()),
-              diff.everyKeyUnsettled);
-      Side newSide = new Side(List.of(now));
-
-      long seed = ThreadLocalRandom.current().nextLong();
-      Rules rules = new Rules(diff.key, diff.compare, List.of(now, old), seed);
-      Tuning tuning =
-          diff.retune.apply(Comparison.tune(oldSide, newSide, rules, diff.threads, diff.memory));
-      if (!checks.isEmpty() && diff.rejects == null) {
-        outputs.holdStreams(scratch);
+    try (Scratch scratch = new Scratch(diff.scratch)) {
+      Sides sides = new Sides(diff, scratch);
+      try (Outputs outputs = new Outputs(sides.inputs())) {
+        return compare(sides, outputs, scratch);
       }
-      Reports reports = new Reports(diff, outputs);
-      Sink sink = sink(old, now, outputs, reports);
-      Screening screening = checks.isEmpty() ? null : new Screening(diff, checks, now, sink);
-
-      Comparison.Counts counts =
-          new Comparison(oldSide, newSide, rules, tuning, scratch, diff.progress)
-              .run(screening == null ? sink : screening, diff.rejects);
-      if (screening != null) {
-        counts = screening.subtractFrom(counts);
-      }
-      scratch.checkUnchanged();
-
-      Summary summary = summarize(counts, old.columns(), now.columns(), reports.hints(counts));
-      reports.finish(summary);
-      outputs.commit();
-      return summary;
     }
   }
 
-  private Sink sink(SnapshotFile old, SnapshotFile now, Outputs outputs, Reports reports) {
+  private Summary compare(Sides sides, Outputs outputs, Scratch scratch) {
+    Side oldSide = sides.oldSide();
+    Side newSide = sides.newSide();
+    long seed = ThreadLocalRandom.current().nextLong();
+    Rules rules = new Rules(diff.key, diff.compare, sides.files(), seed);
+    Tuning tuning =
+        diff.retune.apply(Comparison.tune(oldSide, newSide, rules, diff.threads, diff.memory));
+    if (sides.mayFailLate() || (!checks.isEmpty() && diff.rejects == null)) {
+      outputs.holdStreams(scratch);
+    }
+    Reports reports = new Reports(diff, outputs);
+    Sink sink = sink(sides, outputs, reports);
+    Screening screening =
+        checks.isEmpty() ? null : new Screening(diff, checks, sides.files().get(0), sink);
+
+    Comparison.Counts counts =
+        new Comparison(oldSide, newSide, rules, tuning, scratch, diff.progress)
+            .run(screening == null ? sink : screening, diff.rejects);
+    if (screening != null) {
+      counts = screening.subtractFrom(counts);
+    }
+    sides.settleColumns();
+    scratch.checkUnchanged();
+
+    Summary summary =
+        summarize(counts, sides.oldColumns(), sides.newColumns(), reports.hints(counts));
+    reports.finish(summary);
+    outputs.commit();
+    return summary;
+  }
+
+  private Sink sink(Sides sides, Outputs outputs, Reports reports) {
     List<Sink> sinks = new ArrayList<>(reports.sinks());
     if (diff.delta != null) {
       sinks.add(
           outputs.records(
               diff.delta,
-              now.writer(diff.opColumn),
+              sides.deltaWriter(),
               diff.opColumn == null
                   ? EnumSet.of(ADDED, CHANGED)
                   : EnumSet.of(ADDED, CHANGED, DELETED),
@@ -93,7 +85,8 @@ final class DiffRun {
     }
     if (diff.deleted != null) {
       sinks.add(
-          outputs.records(diff.deleted, old.writer(null), EnumSet.of(DELETED), diff.byteOrderMark));
+          outputs.records(
+              diff.deleted, sides.deletedWriter(), EnumSet.of(DELETED), diff.byteOrderMark));
     }
     diff.listeners.forEach(listener -> sinks.add(Sinks.calling(listener)));
     return Sinks.all(sinks, diff.filter);

@@ -2,21 +2,21 @@ package dev.deltaload.diff;
 
 import dev.deltaload.DeltaloadException;
 import dev.deltaload.Input;
+import dev.deltaload.ReadOptions;
 import dev.deltaload.engine.Workers;
 import dev.deltaload.format.SnapshotFile;
-import dev.deltaload.format.csv.CsvFormat;
 import dev.deltaload.io.Content;
 import dev.deltaload.io.Scratch;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.util.List;
 
 /** Takes inputs from their paths to open files of records. */
 public final class Opener {
   private Opener() {}
 
-  /** Opens several at once, since that can mean converting them. The first one's error wins. */
+  /**
+   * Opens several at once, since that can mean converting them, and leaves the {@link
+   * SnapshotFile#survey} to the caller. The first one's error wins.
+   */
   static List<SnapshotFile> openAll(
       List<Input> inputs, List<String> key, int threads, Scratch scratch) {
     SnapshotFile[] files = new SnapshotFile[inputs.size()];
@@ -27,7 +27,7 @@ public final class Opener {
         () ->
             i -> {
               try {
-                files[i] = open(inputs.get(i), key, scratch);
+                files[i] = openQuickly(inputs.get(i), key, scratch);
               } catch (DeltaloadException e) {
                 errors[i] = e;
               }
@@ -40,26 +40,22 @@ public final class Opener {
     return List.of(files);
   }
 
+  /** Opens one file, with all of its columns known. */
   public static SnapshotFile open(Input input, List<String> key, Scratch scratch) {
-    return new CsvFormat().open(content(input, scratch), input.options(), key, scratch);
+    SnapshotFile file = openQuickly(input, key, scratch);
+    file.survey(Runtime.getRuntime().availableProcessors());
+    return file;
   }
 
-  private static Content content(Input input, Scratch scratch) {
-    if (Files.notExists(input.path())) {
-      throw DeltaloadException.usage(input.name() + ": no such file. Check the path.");
-    }
-    if (Files.isDirectory(input.path())) {
-      throw DeltaloadException.usage(input.name() + ": is a folder. Name a file.");
-    }
-    try {
-      if (Files.isRegularFile(input.path())) {
-        return scratch.open(input.path(), input.name());
-      }
-      try (InputStream pipe = Files.newInputStream(input.path())) {
-        return scratch.spool(input.name(), pipe::transferTo);
-      }
-    } catch (IOException e) {
-      throw DeltaloadException.io(input.name(), "read", e);
-    }
+  /** Opens bytes from anywhere, and leaves the {@link SnapshotFile#survey} to the caller. */
+  public static SnapshotFile open(
+      Content content, ReadOptions options, List<String> key, Scratch scratch) {
+    Unpacked plain = Unpacked.of(content, options, scratch);
+    return Formats.reader(plain.format()).open(plain.content(), options, key, scratch);
+  }
+
+  private static SnapshotFile openQuickly(Input input, List<String> key, Scratch scratch) {
+    Unpacked plain = Unpacked.of(input, scratch);
+    return Formats.reader(plain.format()).open(plain.content(), input.options(), key, scratch);
   }
 }

@@ -7,7 +7,6 @@ import dev.deltaload.engine.Difference;
 import dev.deltaload.engine.Sink;
 import dev.deltaload.format.RecordWriter;
 import dev.deltaload.format.SnapshotFile;
-import dev.deltaload.io.Bytes;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -21,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * checks cost nothing for the unchanged bulk of a file.
  */
 final class Screening implements Sink {
-  private record Failure(Change change, String reason, String text) {}
+  private record Failure(String file, Change change, String reason, String text) {}
 
   private final Diff diff;
   private final List<RecordCheck> checks;
@@ -49,10 +48,9 @@ final class Screening implements Sink {
         if (reason == null) {
           return passed.add(difference);
         }
-        Bytes text = new Bytes();
-        writer.write(difference.record(), difference.kind(), text);
+        String text = writer.text(difference.record());
         failures.add(
-            new Failure(difference.toChange(), reason, text.toString().replaceFirst("\\R\\z", "")));
+            new Failure(difference.record().file().name(), difference.toChange(), reason, text));
         return 1024 + 4 * text.length();
       }
 
@@ -84,11 +82,7 @@ final class Screening implements Sink {
             .toList();
     Reject reject =
         new Reject(
-            diff.now.name(),
-            change.line(),
-            failure.reason,
-            key.isEmpty() ? null : key,
-            failure.text);
+            failure.file, change.line(), failure.reason, key.isEmpty() ? null : key, failure.text);
     if (diff.rejects == null) {
       throw reject.toError();
     }

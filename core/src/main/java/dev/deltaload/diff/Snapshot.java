@@ -3,6 +3,7 @@ package dev.deltaload.diff;
 import dev.deltaload.Columns;
 import dev.deltaload.CompareOptions;
 import dev.deltaload.DeltaloadException;
+import dev.deltaload.FileFormat;
 import dev.deltaload.Input;
 import dev.deltaload.Reject;
 import dev.deltaload.Row;
@@ -37,6 +38,15 @@ public final class Snapshot implements AutoCloseable {
       scratch.close();
       throw e;
     }
+  }
+
+  public FileFormat format() {
+    return file.format();
+  }
+
+  /** The names from the top of an XML or JSON document down to its records. */
+  public List<String> recordPath() {
+    return file.recordPath();
   }
 
   public Columns columns() {

@@ -2,12 +2,20 @@ package dev.deltaload.engine;
 
 import dev.deltaload.Columns;
 
-/** What the engine needs of an open file, whatever its format. A position is a byte offset. */
+/**
+ * What the engine needs of an open file, whatever its format. A position is a byte offset, in the
+ * file or in an index of it.
+ */
 public interface RecordFile {
   /** What messages call the file. */
   String name();
 
   Columns columns();
+
+  /** Whether options can name this field: a column, or a nested path. */
+  default boolean has(String field) {
+    return columns().contains(field);
+  }
 
   /** Where reading starts. */
   long start();

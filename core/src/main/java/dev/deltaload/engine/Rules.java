@@ -49,9 +49,14 @@ public final class Rules {
     this.sharedLayout = shared && compared.size() == columns.size() ? layout : null;
     this.keyHasher = Hashing.wyhashFinal4(seed);
     this.valueHasher = Hashing.wyhashFinal4(~seed);
-    if (columns.size() > 0) {
-      checkNames();
+    if (files.stream().anyMatch(Rules::tellsColumns)) {
+      checkNames(files);
     }
+  }
+
+  /** XML and JSON with no records have no columns but the key. */
+  private static boolean tellsColumns(RecordFile file) {
+    return file.start() < file.end() || file.start() > 0;
   }
 
   /** The columns that any of the files has, in order of appearance. */
@@ -72,6 +77,10 @@ public final class Rules {
   /** The key as the user gave it. If empty, the compared columns together identify a record. */
   public List<String> key() {
     return key;
+  }
+
+  public CompareOptions options() {
+    return options;
   }
 
   public CompareOptions.Duplicates duplicates() {
@@ -124,25 +133,25 @@ public final class Rules {
     return valueHasher.hashBytesToLong(bytes, from, count);
   }
 
-  private void checkNames() {
-    checkKnown("--columns", options.columns());
-    checkKnown("--ignore-columns", options.ignoreColumns());
-    checkKnown("--round", options.round().keySet());
-    checkKnown("--type", options.types().keySet());
+  private void checkNames(List<? extends RecordFile> files) {
+    checkKnown("--columns", options.columns(), files);
+    checkKnown("--ignore-columns", options.ignoreColumns(), files);
+    checkKnown("--round", options.round().keySet(), files);
+    checkKnown("--type", options.types().keySet(), files);
     for (String column : key) {
       if (ignored.contains(column)) {
         throw DeltaloadException.usage(
             "'" + column + "' is part of the key, so it cannot be ignored. Drop one of the two.");
       }
     }
-    if (compared.isEmpty()) {
+    if (compared.isEmpty() && options.columns().stream().allMatch(ignored::contains)) {
       throw DeltaloadException.usage("Every column is ignored. Leave one to compare.");
     }
   }
 
-  private void checkKnown(String option, Iterable<String> names) {
+  private void checkKnown(String option, Iterable<String> names, List<? extends RecordFile> files) {
     for (String name : names) {
-      if (!columns.contains(name)) {
+      if (!columns.contains(name) && files.stream().noneMatch(file -> file.has(name))) {
         throw DeltaloadException.usage(
             "%s names '%s', which neither file has. Choose from: %s."
                 .formatted(option, name, columns));

@@ -13,4 +13,11 @@ public interface RecordWriter {
 
   /** Spells one record, with its own bytes where it can. Several threads call this at once. */
   void write(Cursor record, Change.Kind kind, Bytes out);
+
+  /** One record on its own, without what separates it from others. */
+  default String text(Cursor record) {
+    Bytes text = new Bytes();
+    write(record, Change.Kind.ADDED, text);
+    return text.toString().replaceFirst("\\R\\z", "");
+  }
 }

@@ -2,6 +2,7 @@ package dev.deltaload.cli.diff;
 
 import dev.deltaload.Change;
 import dev.deltaload.DeltaloadException;
+import dev.deltaload.FileFormat;
 import dev.deltaload.Input;
 import dev.deltaload.Summary;
 import dev.deltaload.cli.shell.Console;
@@ -26,7 +27,11 @@ import picocli.CommandLine.Parameters;
 public final class DiffCommand implements Callable<Integer> {
   private static final int SHOWN_OF_EACH_KIND = 10;
 
-  @Parameters(index = "0", paramLabel = "OLD", description = "The earlier export.")
+  @Parameters(
+      index = "0",
+      paramLabel = "OLD",
+      description =
+          "The earlier export: a file, a folder of parts, a glob, or - for standard input.")
   private Path old;
 
   @Parameters(index = "1", paramLabel = "NEW", description = "The later export.")
@@ -68,6 +73,12 @@ public final class DiffCommand implements Callable<Integer> {
       paramLabel = "NAME",
       description = "Put deleted records into the delta too, and mark each record in this column.")
   private @Nullable String opColumn;
+
+  @Option(
+      names = "--output-format",
+      paramLabel = "FORMAT",
+      description = "Write csv, json, jsonl, xml or xlsx. Default: as NEW, but csv for xlsx.")
+  private @Nullable String outputFormat;
 
   @Option(names = "--bom", description = "Start UTF-8 output with a byte order mark.")
   private boolean byteOrderMark;
@@ -123,6 +134,9 @@ public final class DiffCommand implements Callable<Integer> {
     if (opColumn != null) {
       diff.opColumn(opColumn);
     }
+    if (outputFormat != null) {
+      diff.outputFormat(FileFormat.parse(outputFormat));
+    }
     return byteOrderMark ? diff.byteOrderMark() : diff;
   }
 
@@ -141,7 +155,7 @@ public final class DiffCommand implements Callable<Integer> {
     } else if (output != null) {
       diff.deltaTo(output);
     } else if (!isDash(changes)) {
-      if (console.outIsTerminal()) {
+      if (console.outIsTerminal() && outputFormat == null) {
         diff.preview(SHOWN_OF_EACH_KIND, first::addAll);
       } else {
         diff.deltaTo(data);

@@ -1,0 +1,206 @@
+package dev.deltaload.diff;
+
+import dev.deltaload.Columns;
+import dev.deltaload.DeltaloadException;
+import dev.deltaload.FileFormat;
+import dev.deltaload.Input;
+import dev.deltaload.ReadOptions;
+import dev.deltaload.engine.Rules;
+import dev.deltaload.engine.Side;
+import dev.deltaload.format.RecordWriter;
+import dev.deltaload.format.SnapshotFile;
+import dev.deltaload.io.Scratch;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The open files of a comparison, checked to be comparable, and how to write others like them. */
+final class Sides {
+  private final Diff diff;
+  private final List<Input> inputs = new ArrayList<>();
+  private final List<SnapshotFile> old;
+  private final List<SnapshotFile> now;
+  private final List<SnapshotFile> lists;
+  private final List<SnapshotFile> both = new ArrayList<>();
+
+  Sides(Diff diff, Scratch scratch) {
+    this.diff = diff;
+    if (diff.old != null) {
+      if (diff.old.isStandardInput() && diff.now.isStandardInput()) {
+        throw DeltaloadException.usage("OLD and NEW cannot both be '-'. Name a file for one.");
+      }
+      inputs.addAll(Parts.of(withTypedPaths(diff.old)));
+    }
+    int oldCount = inputs.size();
+    inputs.addAll(Parts.of(withTypedPaths(diff.now)));
+    int count = inputs.size();
+    inputs.addAll(diff.unsettled);
+    List<SnapshotFile> files = Opener.openAll(inputs, diff.key, diff.threads, scratch);
+    old = files.subList(0, oldCount);
+    now = files.subList(oldCount, count);
+    lists = files.subList(count, files.size());
+    both.addAll(now);
+    both.addAll(old);
+    checkFormats();
+    Parts.checkAgree(old);
+    Parts.checkAgree(now);
+    if (needsEveryField()) {
+      survey(files);
+    }
+    checkKey();
+  }
+
+  /** A type is checked on rows, so a nested path that has one must be a column. */
+  private Input withTypedPaths(Input input) {
+    if (diff.compare.types().isEmpty()) {
+      return input;
+    }
+    ReadOptions options = input.options();
+    List<String> fields = new ArrayList<>(Objects.requireNonNullElse(options.fields(), List.of()));
+    fields.addAll(diff.compare.types().keySet().stream().sorted().toList());
+    return input.with(options.toBuilder().fields(fields).build());
+  }
+
+  private void checkFormats() {
+    SnapshotFile first = now.get(0);
+    for (SnapshotFile file : both) {
+      if (!file.format().comparesWith(first.format())) {
+        throw DeltaloadException.usage(
+            ("%s is %s and %s is %s, which cannot be compared. Export both in one format, or give"
+                    + " --input-format if a name misleads.")
+                .formatted(file.name(), file.format(), first.name(), first.format()));
+      }
+    }
+  }
+
+  /** In XML and JSON a record may lack a part of the key, but a part that all lack is a typo. */
+  private void checkKey() {
+    if (now.get(0).format().isFlat() || both.stream().allMatch(Sides::isEmpty)) {
+      return;
+    }
+    for (String part : diff.key) {
+      if (both.stream().noneMatch(file -> file.has(part))) {
+        throw DeltaloadException.usage(
+            "%s: no record has a field '%s' for the key. Choose from: %s."
+                .formatted(
+                    now.get(0).name(),
+                    part,
+                    String.join(
+                        ", ",
+                        Rules.union(both).names().stream()
+                            .filter(name -> !name.equals(part))
+                            .toList())));
+      }
+    }
+  }
+
+  /** Writing records with their own bytes, and counting them, does not. */
+  private boolean needsEveryField() {
+    return diff.rejects != null
+        || diff.filter != null
+        || diff.report != null
+        || !diff.listeners.isEmpty()
+        || !diff.checks.isEmpty()
+        || converts(diff.delta)
+        || converts(diff.deleted);
+  }
+
+  private void survey(List<SnapshotFile> files) {
+    for (SnapshotFile file : files) {
+      file.survey(diff.threads);
+    }
+  }
+
+  /** Whether a bad record can turn up after the first change has been written. */
+  boolean mayFailLate() {
+    for (SnapshotFile file : both) {
+      if (!file.isSurveyed()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /**
+   * Makes sure, after the comparison, of any difference in columns. Each record that differs has
+   * been read by then, so a field that no file has shown is in both or in neither.
+   */
+  void settleColumns() {
+    if (mayFailLate() && !Parts.sameNames(oldColumns(), newColumns())) {
+      survey(both);
+    }
+  }
+
+  List<Input> inputs() {
+    return inputs;
+  }
+
+  /** The files of the new side, then those of the old. */
+  List<SnapshotFile> files() {
+    return both;
+  }
+
+  Side oldSide() {
+    return new Side(old, lists, diff.everyKeyUnsettled);
+  }
+
+  Side newSide() {
+    return new Side(now);
+  }
+
+  Columns oldColumns() {
+    return Rules.union(old.isEmpty() || isUnknown(old) ? now : old);
+  }
+
+  Columns newColumns() {
+    return Rules.union(!old.isEmpty() && isUnknown(now) ? old : now);
+  }
+
+  /** Without a record, XML and JSON say nothing of their columns. */
+  private static boolean isUnknown(List<SnapshotFile> parts) {
+    return !parts.get(0).format().isFlat() && parts.stream().allMatch(Sides::isEmpty);
+  }
+
+  RecordWriter deltaWriter() {
+    // Deleted records need a wrapper that has a place for records.
+    boolean marked = diff.opColumn != null;
+    return writer(
+        marked && isUnknown(now) && !old.isEmpty() ? old : now, diff.delta, diff.opColumn);
+  }
+
+  RecordWriter deletedWriter() {
+    return writer(old.isEmpty() ? now : old, diff.deleted, null);
+  }
+
+  private RecordWriter writer(
+      List<SnapshotFile> parts, @Nullable Destination destination, @Nullable String opColumn) {
+    SnapshotFile model = parts.get(0);
+    for (int i = 1; i < parts.size() && isEmpty(model); i++) {
+      model = parts.get(i);
+    }
+    FileFormat format = formatOf(destination);
+    if (format == null || format == model.format().delta()) {
+      return model.writer(opColumn);
+    }
+    return Formats.converter(format, Rules.union(opColumn == null ? parts : both), opColumn);
+  }
+
+  private boolean converts(@Nullable Destination destination) {
+    FileFormat format = formatOf(destination);
+    return format != null && format != now.get(0).format();
+  }
+
+  /** The format that is asked for. A file named as a workbook is of no use as anything else. */
+  private @Nullable FileFormat formatOf(@Nullable Destination destination) {
+    boolean workbook =
+        destination instanceof Destination.ToFile file
+            && file.path().toString().toLowerCase(Locale.ROOT).endsWith(".xlsx");
+    return diff.outputFormat == null && workbook ? FileFormat.XLSX : diff.outputFormat;
+  }
+
+  private static boolean isEmpty(SnapshotFile file) {
+    return file.start() == file.end();
+  }
+}

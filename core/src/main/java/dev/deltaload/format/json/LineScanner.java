@@ -1,0 +1,110 @@
+package dev.deltaload.format.json;
+
+import dev.deltaload.format.Text;
+import dev.deltaload.format.tree.Fault;
+import dev.deltaload.io.Window;
+import dev.deltaload.io.Words;
+import java.util.Arrays;
+
+/** Finds the lines of a text that are not blank, for one thread. */
+final class LineScanner {
+  private static final long FEEDS = Words.repeat((byte) '\n');
+
+  private final Text text;
+  private final int limit;
+  private final Window window;
+  private int from;
+  private int to;
+  private int after;
+
+  LineScanner(Text text, int limit, int blockSize) {
+    this.text = text;
+    this.limit = limit;
+    this.window = new Window(text.content(), text.content().size(), blockSize);
+  }
+
+  void seek(long position) {
+    after = window.seek(position);
+  }
+
+  /** Goes to the first line that starts at or after a position. */
+  void seekNear(long position) {
+    if (position <= text.start()) {
+      seek(text.start());
+    } else {
+      seek(Math.min(position - 1, text.content().size()));
+      nextLine();
+    }
+  }
+
+  boolean next() {
+    while (nextLine()) {
+      byte[] bytes = window.bytes();
+      for (int at = from; at < to; at++) {
+        if (bytes[at] != ' ' && bytes[at] != '\t' && bytes[at] != '\r') {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private boolean nextLine() {
+    from = after;
+    int feed = feedFrom(from);
+    while (feed == window.limit() && !window.reachesEnd() && feed - from <= limit) {
+      int searched = feed - from;
+      window.advance(from);
+      from = 0;
+      feed = feedFrom(searched);
+    }
+    if (feed - from > limit) {
+      throw text.error(position(), Fault.tooLarge(limit).getMessage());
+    }
+    after = Math.min(feed + 1, window.limit());
+    to = feed > from && window.bytes()[feed - 1] == '\r' ? feed - 1 : feed;
+    return after > from;
+  }
+
+  /** The index of the next line feed, or the window's limit. */
+  private int feedFrom(int index) {
+    byte[] bytes = window.bytes();
+    bytes[window.limit()] = '\n';
+    for (int at = index; ; at += 8) {
+      long mask = Words.equal(Words.get(bytes, at), FEEDS);
+      if (mask != 0) {
+        return at + Words.first(mask);
+      }
+    }
+  }
+
+  /** How many of the bytes at hand, from this line's start on, the other has from its line on. */
+  int sharedBytes(LineScanner other) {
+    int count = Math.min(window.limit() - from, other.window.limit() - other.from);
+    int mismatch =
+        Arrays.mismatch(bytes(), from, from + count, other.bytes(), other.from, other.from + count);
+    return mismatch < 0 ? count : mismatch;
+  }
+
+  long position() {
+    return window.position(from);
+  }
+
+  /** The position after the line's end. */
+  long after() {
+    return window.position(after);
+  }
+
+  byte[] bytes() {
+    return window.bytes();
+  }
+
+  int from() {
+    return from;
+  }
+
+  /** The line's length, without its end. */
+  int length() {
+    return to - from;
+  }
+}

@@ -1,0 +1,5 @@
+/** gzip, zstd and zip. */
+@NullMarked
+package dev.deltaload.format.pack;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,114 @@
+package dev.deltaload.format.xlsx;
+
+import static javax.xml.stream.XMLStreamConstants.START_ELEMENT;
+
+import dev.deltaload.ByteSize;
+import dev.deltaload.format.csv.CsvWriter;
+import dev.deltaload.format.tree.Fault;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
+import javax.xml.stream.XMLStreamException;
+import javax.xml.stream.XMLStreamReader;
+
+/** Writes a sheet as CSV, a record for each row. Each is as wide as the widest before it. */
+final class Sheet {
+  static final int MAX_ROWS = 1 << 20;
+  static final int MAX_COLUMNS = 1 << 14;
+
+  private final Workbook workbook;
+  private final Cells cells;
+  private final List<String> values = new ArrayList<>();
+  private int width;
+  private boolean grown;
+  private int row;
+  private long size;
+
+  Sheet(Workbook workbook, Cells cells, int width) {
+    this.workbook = workbook;
+    this.cells = cells;
+    this.width = width;
+  }
+
+  void writeCsv(OutputStream out) throws IOException {
+    CsvWriter csv = new CsvWriter(out);
+    workbook.readSheet(
+        xml -> {
+          if (xml.getLocalName().equals("row")) {
+            copyRow(xml, csv);
+          }
+        });
+    csv.flush();
+  }
+
+  int width() {
+    return width;
+  }
+
+  /** Whether some row is wider than the first. */
+  boolean hasGrown() {
+    return grown;
+  }
+
+  private void copyRow(XMLStreamReader xml, CsvWriter csv) throws XMLStreamException, IOException {
+    String number = Workbook.attribute(xml, "r");
+    int stated = number.isEmpty() ? 0 : Math.min(Integer.parseInt(number), MAX_ROWS);
+    while (++row < stated) {
+      csv.write(List.of());
+    }
+    long characters = readCells(xml);
+    grown |= width > 0 && values.size() > width;
+    width = Math.max(width, values.size());
+    while (!values.isEmpty() && values.size() < width) {
+      values.add("");
+    }
+    // Shared strings and empty cells take next to no room in the workbook.
+    size += characters + values.size();
+    if (size > workbook.sizeLimit) {
+      throw workbook.error(
+          "its cells hold more than %s. If that is right, raise --max-unpacked-size"
+              .formatted(new ByteSize(workbook.sizeLimit)));
+    }
+    csv.write(values);
+  }
+
+  private long readCells(XMLStreamReader xml) throws XMLStreamException {
+    values.clear();
+    long characters = 0;
+    for (int column = 0; xml.nextTag() == START_ELEMENT; column++) {
+      String reference = Workbook.attribute(xml, "r");
+      column = reference.isEmpty() ? column : column(reference);
+      if (column < 0 || column >= MAX_COLUMNS) {
+        throw new XMLStreamException("no cell " + reference);
+      }
+      String value = cells.read(xml);
+      if (value == null) {
+        throw workbook.error(
+            row,
+            "the formula in %s has no stored value. Open the workbook in a spreadsheet and save it"
+                .formatted(reference.isEmpty() ? "a cell" : reference));
+      }
+      characters += value.length();
+      if (characters > workbook.options.recordLimit()) {
+        throw Fault.tooLarge(workbook.options.recordLimit());
+      }
+      if (!value.isEmpty()) {
+        while (values.size() <= column) {
+          values.add("");
+        }
+        values.set(column, value);
+      }
+    }
+    return characters;
+  }
+
+  /** The index of the column in a reference such as {@code AB12}. */
+  private static int column(String reference) {
+    int column = 0;
+    for (int i = 0; i < Math.min(reference.length(), 4) && reference.charAt(i) >= 'A'; i++) {
+      column = 26 * column + (reference.charAt(i) & 0x1F);
+    }
+    return column - 1;
+  }
+}

@@ -1,0 +1,57 @@
+package dev.deltaload.format.xml;
+
+import dev.deltaload.DeltaloadException;
+
+/** Spells names and values in XML. */
+final class XmlText {
+  private XmlText() {}
+
+  /** A column's name as an XML name. As in SQL/XML, a space becomes {@code _x0020_}. */
+  static String name(String column) {
+    StringBuilder name = new StringBuilder();
+    for (int i = 0; i < column.length(); i++) {
+      char c = column.charAt(i);
+      boolean starts = c == '_' || (Character.isLetter(c) && (c < 0x80 || c >= 0xC0));
+      boolean follows = c == '-' || c == '.' || (c >= '0' && c <= '9');
+      name.append(starts || (follows && !name.isEmpty()) ? c : "_x%04X_".formatted((int) c));
+    }
+    return name.isEmpty() ? "_" : name.toString();
+  }
+
+  static String endTag(String startTag) {
+    return "</" + startTag.substring(1).split("[ \t\r\n>]", 2)[0] + ">";
+  }
+
+  static void attribute(String name, String value, StringBuilder out) {
+    out.append(' ').append(name).append("=\"");
+    escape(value, true, out);
+    out.append('"');
+  }
+
+  static void element(String name, String value, StringBuilder out) {
+    out.append('<').append(name).append('>');
+    escape(value, false, out);
+    out.append("</").append(name).append('>');
+  }
+
+  private static void escape(String value, boolean inAttribute, StringBuilder out) {
+    for (int i = 0; i < value.length(); i++) {
+      char c = value.charAt(i);
+      switch (c) {
+        case '&' -> out.append("&amp;");
+        case '<' -> out.append("&lt;");
+        case '>' -> out.append("&gt;");
+        case '\r' -> out.append("&#13;");
+        case '"', '\n', '\t' -> out.append(inAttribute ? "&#" + (int) c + ";" : c);
+        default -> {
+          if (c < ' ' || c >= 0xFFFE) {
+            throw DeltaloadException.badData(
+                "A value holds the character U+%04X, which XML cannot. Choose another --output-format."
+                    .formatted((int) c));
+          }
+          out.append(c);
+        }
+      }
+    }
+  }
+}
