@@ -144,6 +144,20 @@ class DelimitedDiffTest {
     assertThat(delta()).isEqualTo("op,sku,name\nchanged,A,Ant\ndeleted,Z,\n");
   }
 
+  @Test
+  void theEmptyStringCanBeKeptApartFromNoValue() throws IOException {
+    ReadOptions options = ReadOptions.builder().quotedEmpty(true).build();
+    Input old = input("old.csv", "sku,a\nA,\nB,\"\"\nC,\"\"\n".getBytes(UTF_8)).with(options);
+    Input now = input("new.csv", "a,sku\n\"\",A\n,B\n\"\",C\n".getBytes(UTF_8)).with(options);
+    List<String> values = new ArrayList<>();
+    Summary keyed = diff(old, now).onChange(change -> values.add(change.row().get("a"))).run();
+    assertThat(values).containsExactly("", null);
+    assertThat(keyed.changed()).isEqualTo(2);
+    assertThat(Diff.of(old, now).run())
+        .extracting(Summary::added, Summary::deleted, Summary::unchanged)
+        .containsExactly(2L, 2L, 1L);
+  }
+
   private static String records(int from, int to) {
     return IntStream.range(from, to).mapToObj(i -> i + ",item " + i + "\n").collect(joining());
   }

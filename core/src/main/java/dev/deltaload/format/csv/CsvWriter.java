@@ -13,14 +13,21 @@ public final class CsvWriter implements Closeable, Flushable {
   private static final int BUFFER = 1 << 16;
 
   private final OutputStream out;
+  private final Dialect dialect;
   private final Bytes pending = new Bytes();
 
   public CsvWriter(OutputStream out) {
+    this(out, false);
+  }
+
+  /** With {@code quotedEmpty}, the empty string is written as two quotes, unlike null. */
+  public CsvWriter(OutputStream out, boolean quotedEmpty) {
     this.out = out;
+    this.dialect = quotedEmpty ? Dialect.KEEPING_EMPTY : Dialect.STANDARD;
   }
 
   public void write(List<? extends @Nullable String> values) throws IOException {
-    Dialect.STANDARD.write(values, pending);
+    dialect.write(values, pending);
     pending.write('\n');
     if (pending.length() >= BUFFER) {
       drain();

@@ -20,6 +20,8 @@ record Dialect(String delimiter, byte quote, byte escape, boolean padded, boolea
 
   static final Dialect STANDARD = new Dialect(",", (byte) '"', NONE, false, false);
 
+  static final Dialect KEEPING_EMPTY = new Dialect(",", (byte) '"', NONE, false, true);
+
   static Dialect of(String delimiter, ReadOptions options) {
     byte quote = character("--quote", options.quote(), (byte) '"');
     byte escape = character("--escape", options.escape(), NONE);
@@ -30,7 +32,7 @@ record Dialect(String delimiter, byte quote, byte escape, boolean padded, boolea
           "The delimiter cannot be empty, or hold a line break, the quote or the escape."
               + " Give another with -d.");
     }
-    return new Dialect(text, quote, escape == quote ? NONE : escape, false, false);
+    return new Dialect(text, quote, escape == quote ? NONE : escape, false, options.quotedEmpty());
   }
 
   private static byte character(String option, @Nullable String value, byte otherwise) {
