@@ -40,7 +40,6 @@ final class Plan {
     this.address = new Address(context.config(), context.target().connection());
     this.name = TableName.parse(settings.table(), context.series(), address.vendor());
     Mapping.of(context.settings())
-        .compare()
         .types()
         .forEach((column, type) -> types.put(Columns.fold(column), type));
 

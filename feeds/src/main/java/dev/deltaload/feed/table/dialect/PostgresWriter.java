@@ -116,6 +116,13 @@ final class PostgresWriter extends StagedWriter {
   @Override
   void staged(long rows) throws SQLException {
     session.execute("ANALYZE " + STAGE + " (" + dialect.listed(key) + ")");
+    // The default suits a spinning disk, and makes a delta of 1% scan the whole table.
+    session.execute("SET LOCAL random_page_cost = 1; SET LOCAL jit = off");
+  }
+
+  @Override
+  String dropping() {
+    return super.dropping() + "; SET LOCAL random_page_cost TO DEFAULT; SET LOCAL jit TO DEFAULT";
   }
 
   @Override
