@@ -9,7 +9,8 @@ public record Suite(String name, List<Workload> workloads) {
     return List.of(
         new Suite("headline", Headline.workloads()),
         new Suite("width", Width.workloads()),
-        new Suite("feed", Feed.workloads()));
+        new Suite("feed", Feed.workloads()),
+        new Suite("databases", Databases.workloads()));
   }
 
   /** The part of this suite that some names of suites and workloads select. */
