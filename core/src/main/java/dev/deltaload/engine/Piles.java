@@ -23,9 +23,9 @@ public final class Piles {
   public final class Writer {
     private final Buckets.Writer writer = buckets.writer();
 
-    /** Adds the first words of an array, which goes on for at least one more. */
-    public void add(int pile, long[] entry, int words) {
-      for (int i = 0; i < words; i += 2) {
+    /** Adds some words of an array, which goes on for at least one more. */
+    public void add(int pile, long[] entry, int from, int words) {
+      for (int i = from; i < from + words; i += 2) {
         writer.add(pile, entry[i], entry[i + 1]);
       }
     }

@@ -84,7 +84,7 @@ final class Addend {
     if (text.length() > 0 && !rejected) {
       int count = length++;
       append(text);
-      words[count] = length - count - 1;
+      words[count] = length - count - 1L;
       head |= 1;
     }
     words[0] = head;

@@ -83,8 +83,10 @@ final class Amounts {
         : LARGE;
   }
 
-  /** Takes two numbers. */
   static long add(long one, long other) {
+    if (!isNumber(one) || !isNumber(other)) {
+      return LARGE;
+    }
     int gap = scale(one) - scale(other);
     if (gap < 0) {
       return add(other, one);

@@ -17,10 +17,12 @@ record Budget(Tuning tuning, long rangeSize, int memoSize, long pileSize, long t
   /** About what one remembered value takes. */
   private static final int MEMO_ENTRY_BYTES = 160;
 
-  static Budget of(int threads, ByteSize memory, long bytes, int columns) {
+  static Budget of(int threads, ByteSize memory, long bytes, Plan plan) {
     Tuning tuning = Tuning.choose(threads, memory, bytes, 0);
-    long share = memory.bytes() / 32 / tuning.threads() / Math.max(columns, 1);
+    long share = memory.bytes() / 32 / tuning.threads() / (plan.fields().size() + 1);
     int memoSize = Integer.highestOneBit((int) Math.min(share / MEMO_ENTRY_BYTES + 64, 1 << 16));
-    return new Budget(tuning, MIB, memoSize, MIB, 4 * MIB);
+    // Listed records wait in memory for the ranges before them.
+    long rangeSize = plan.config.sum().isEmpty() ? MIB : Math.min(tuning.rangeSize(), 8 * MIB);
+    return new Budget(tuning, rangeSize, memoSize, MIB, 4 * MIB);
   }
 }

@@ -16,6 +16,7 @@ final class MemberCell extends Cell {
    * @param bytes padded to two words
    * @param open whether a multi-column rule would come first
    */
+  @SuppressWarnings("ArrayRecordComponent") // Members are never compared.
   private record Member(
       byte[] bytes, int length, @Nullable Rule rule, @Nullable String fault, boolean open) {}
 

@@ -40,7 +40,7 @@ final class Memo<V> {
     byte[] bytes = value.array();
     long key =
         length < 8
-            ? (Words.get(bytes, 0) & ((1L << 8 * length) - 1)) | (length + 1L) << 56
+            ? (Words.get(bytes, 0) & ((1L << (8 * length)) - 1)) | ((length + 1L) << 56)
             : HASHER.hashBytesToLong(bytes, 0, length) | Long.MIN_VALUE;
     for (int slot = home(key); keys[slot] != 0; slot = (slot + 1) & (keys.length - 1)) {
       if (keys[slot] == key

@@ -24,7 +24,7 @@ final class NumberCell extends Cell {
       this.point = (byte) column.type().respell(factor.movePointLeft(1)).charAt(1);
       this.factor = Amounts.of(factor);
     } else {
-      // Whether a fraction or a product is whole is for the type to say.
+      // Whether a fraction or a product is whole is for the type to say. No point is a digit.
       this.point = '0';
       this.factor = times == null ? ONE : Amounts.LARGE;
     }

@@ -3,7 +3,6 @@ package dev.deltaload.feed.mapping;
 import dev.deltaload.Columns;
 import dev.deltaload.CompareOptions;
 import dev.deltaload.Row;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -11,14 +10,14 @@ import org.jspecify.annotations.Nullable;
 /** Converts the records of a delta, for a feed that compares its source as it stands. */
 final class RowConversion implements Conversion {
   /** A column, its template's parts, and where a row has each of those that is a field. */
-  private record Getter(TargetColumn column, List<Template.Part> parts, int[] fields) {
+  private record Getter(TargetColumn column, List<Template.Part> parts, List<Integer> fields) {
     TargetColumn.Typed apply(Row row) {
       return column.typed(column.orDefault(column.input().isField() ? part(0, row) : join(row)));
     }
 
     private @Nullable String join(Row row) {
       StringBuilder text = new StringBuilder();
-      for (int i = 0; i < fields.length; i++) {
+      for (int i = 0; i < fields.size(); i++) {
         String part = part(i, row);
         text.append(part == null ? "" : part);
       }
@@ -29,7 +28,7 @@ final class RowConversion implements Conversion {
       if (parts.get(i).kind() == Template.Kind.TEXT) {
         return parts.get(i).text();
       }
-      return fields[i] < 0 ? null : row.get(fields[i]);
+      return fields.get(i) < 0 ? null : row.get(fields.get(i));
     }
   }
 
@@ -90,8 +89,7 @@ final class RowConversion implements Conversion {
 
   private Getter bind(TargetColumn column, Columns source) {
     List<Template.Part> parts = column.input().with(runValues).parts();
-    int[] fields = new int[parts.size()];
-    Arrays.setAll(fields, i -> source.indexOf(parts.get(i).text()));
+    List<Integer> fields = parts.stream().map(part -> source.indexOf(part.text())).toList();
     return new Getter(column, parts, fields);
   }
 }

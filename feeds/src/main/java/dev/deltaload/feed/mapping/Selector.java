@@ -83,9 +83,9 @@ sealed interface Selector {
     }
 
     boolean matches(String value, @Nullable BigDecimal number) {
-      return low == null || high == null
-          ? from.compareTo(value) <= 0 && value.compareTo(to) <= 0
-          : number != null && low.compareTo(number) <= 0 && number.compareTo(high) <= 0;
+      return (low == null || high == null)
+          ? (from.compareTo(value) <= 0 && value.compareTo(to) <= 0)
+          : (number != null && low.compareTo(number) <= 0 && number.compareTo(high) <= 0);
     }
   }
 

@@ -41,7 +41,7 @@ record Source(SnapshotFile file, Layout layout, Maps maps, @Nullable RecordCheck
   }
 
   Budget budget(int threads, ByteSize memory) {
-    return Budget.of(threads, memory, file.end() - file.start(), layout.plan.fields().size());
+    return Budget.of(threads, memory, file.end() - file.start(), layout.plan);
   }
 
   Recipe recipe(Map<String, String> runValues, int memoSize) {

@@ -8,6 +8,8 @@ import dev.deltaload.engine.Sweep;
 import dev.deltaload.io.Bytes;
 import dev.deltaload.io.Scratch;
 import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 
 /**
@@ -20,13 +22,14 @@ final class Sums implements Sweep.Pass {
   private static final int MAX_PILES = 1024;
 
   private final Recipe recipe;
-  private final RecordFile source;
+  private final Carried carried;
   private final Budget budget;
   private final Piles piles;
+  private final List<Gatherer> gatherers = new CopyOnWriteArrayList<>();
 
   Sums(Recipe recipe, RecordFile source, Budget budget, Scratch scratch) {
     this.recipe = recipe;
-    this.source = source;
+    this.carried = new Carried(recipe.layout(), source);
     this.budget = budget;
     long wanted = (source.end() - source.start()) / budget.pileSize();
     int count = Integer.highestOneBit((int) Math.min(wanted + 1, MAX_PILES));
@@ -35,10 +38,13 @@ final class Sums implements Sweep.Pass {
 
   @Override
   public Sweep.Reader newReader() {
-    return new Sorter();
+    Sorter sorter = new Sorter();
+    gatherers.add(sorter.gatherer);
+    return sorter;
   }
 
   void writeTo(Output output) {
+    gatherers.forEach(Gatherer::flush);
     OrderedWorkers.run(budget.tuning().threads(), piles.count(), () -> new Adder(output));
   }
 
@@ -49,7 +55,7 @@ final class Sums implements Sweep.Pass {
     private final Cell[] others =
         Arrays.stream(mapper.loaded).filter(c -> c.column.isCarried()).toArray(Cell[]::new);
     private final Addend addend = new Addend(sums.length);
-    private final Piles.Writer writer = piles.new Writer();
+    private final Gatherer gatherer = new Gatherer(addend, piles.new Writer(), carried.takesLast);
 
     @Override
     public boolean read(Cursor record, Consumer<Runnable> results) {
@@ -60,7 +66,8 @@ final class Sums implements Sweep.Pass {
       boolean rejected = fate == RecordMapper.Fate.REJECTED;
       if (fate == RecordMapper.Fate.MAPPED || (rejected && mapper.hasKey())) {
         addend.set(record.position(), mapper.key, sums, others, rejected);
-        writer.add((int) (addend.hash() >>> 32) & (piles.count() - 1), addend.words, addend.length);
+        long hash = addend.hash();
+        gatherer.add((int) hash, (int) (hash >>> 32) & (piles.count() - 1));
       }
       return !rejected;
     }
@@ -73,7 +80,7 @@ final class Sums implements Sweep.Pass {
     private final Output output;
     private final Piles.Reader reader = piles.new Reader();
     private final Addend addend = new Addend(recipe.layout().plan.config.sum().size());
-    private final Totals totals = new Totals(addend, new Carried(recipe.layout(), source));
+    private final Totals totals = new Totals(addend, carried);
     private final TotalWriter writer = new TotalWriter(recipe.layout(), totals);
     private final Bytes text = new Bytes();
 

@@ -97,9 +97,7 @@ final class Totals {
       return;
     }
     for (int i = 1; i <= addend.amounts; i++) {
-      long before = words[total + i];
-      boolean small = Amounts.isNumber(before) && Amounts.isNumber(entry[i]);
-      long sum = small ? Amounts.add(before, entry[i]) : Amounts.LARGE;
+      long sum = Amounts.add(words[total + i], entry[i]);
       if (sum != Amounts.LARGE) {
         words[total + i] = sum;
       } else if (entry[i] != Amounts.EMPTY) {
