@@ -128,6 +128,14 @@ class DelimitedDiffTest {
   }
 
   @Test
+  void tooManyColumnsAreNotTakenForAnotherDelimiter() throws IOException {
+    ReadOptions options = ReadOptions.builder().maxColumns(1).build();
+    Diff diff = Diff.firstLoad(input("new.csv", OLD.getBytes(UTF_8)).with(options));
+    assertThatThrownBy(diff::run)
+        .hasMessageStartingWith("new.csv:1: 2 columns, and the limit is 1");
+  }
+
+  @Test
   void toleratedBadRecordsAreReportedWithTheirKeyWhereItIsCertain() throws IOException {
     List<Reject> rejects = new ArrayList<>();
     Summary summary =

@@ -25,6 +25,7 @@ final class HeaderFinder {
   private static final Comparator<Reading> PREFERENCE =
       Comparator.comparing(Reading::namesKey)
           .thenComparing(Reading::fitsTable)
+          .thenComparing(Reading::isTooWide)
           .thenComparingInt(Reading::width);
 
   private final Text text;
@@ -101,7 +102,7 @@ final class HeaderFinder {
       if (reading.filled() == 0) {
         continue;
       }
-      if (placed || reading.namesKey()) {
+      if (placed || reading.namesKey() || (first == null && reading.isTooWide())) {
         return reading;
       }
       first = first == null ? reading : first;

@@ -24,6 +24,7 @@ final class Reading {
   private long end;
   private String lineEnd = "\n";
   private boolean namesKey;
+  private boolean tooWide;
   private @Nullable Boolean fitsTable;
   private @Nullable DeltaloadException fault;
 
@@ -52,7 +53,8 @@ final class Reading {
   private void parse() {
     CsvScanner line = scanner(dialect.withPadding(), start);
     line.next();
-    if (line.fields > options.columnLimit()) {
+    tooWide = line.fields > options.columnLimit();
+    if (tooWide) {
       throw text.error(
           start,
           "%d columns, and the limit is %d. Check the delimiter, or raise --max-columns."
@@ -102,6 +104,10 @@ final class Reading {
 
   boolean namesKey() {
     return namesKey;
+  }
+
+  boolean isTooWide() {
+    return tooWide;
   }
 
   int width() {
