@@ -96,9 +96,10 @@ final class Sides {
     }
   }
 
-  /** Writing records with their own bytes, and counting them, does not. */
+  /** A plain delta does not: each record that goes into it is checked on its way. */
   private boolean needsEveryField() {
-    return diff.rejects != null
+    return diff.delta == null
+        || diff.rejects != null
         || diff.filter != null
         || diff.report != null
         || !diff.listeners.isEmpty()
@@ -171,7 +172,8 @@ final class Sides {
   }
 
   RecordWriter deletedWriter() {
-    return writer(old.isEmpty() ? now : old, diff.deleted, null);
+    return writer(
+        old.isEmpty() || (isUnknown(old) && !lists.isEmpty()) ? now : old, diff.deleted, null);
   }
 
   private RecordWriter writer(
@@ -181,6 +183,10 @@ final class Sides {
       model = parts.get(i);
     }
     FileFormat format = formatOf(destination);
+    if (model.format() == FileFormat.XML && isEmpty(model) && !lists.isEmpty() && format == null) {
+      // Listed keys may be deleted, and a document without records has no place for them.
+      return Formats.converter(FileFormat.XML, Rules.union(lists), opColumn);
+    }
     if (format == null || format == model.format().delta()) {
       return model.writer(opColumn);
     }

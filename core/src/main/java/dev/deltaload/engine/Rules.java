@@ -49,7 +49,7 @@ public final class Rules {
     this.sharedLayout = shared && compared.size() == columns.size() ? layout : null;
     this.keyHasher = Hashing.wyhashFinal4(seed);
     this.valueHasher = Hashing.wyhashFinal4(~seed);
-    if (files.stream().anyMatch(Rules::tellsColumns)) {
+    if (columns.size() > 0 && files.stream().anyMatch(Rules::tellsColumns)) {
       checkNames(files);
     }
   }

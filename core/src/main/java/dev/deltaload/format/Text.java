@@ -16,6 +16,7 @@ import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CoderResult;
 import java.util.Objects;
+import java.util.function.LongUnaryOperator;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.output.WriterOutputStream;
@@ -30,14 +31,19 @@ public final class Text {
   private final long start;
   private final Charset charset;
   private final boolean hadMark;
-  private final Lines lines;
+  private final LongUnaryOperator lineAt;
 
   private Text(Content content, long start, Charset charset, boolean hadMark) {
+    this(content, start, charset, hadMark, new Lines(content)::lineAt);
+  }
+
+  private Text(
+      Content content, long start, Charset charset, boolean hadMark, LongUnaryOperator lineAt) {
     this.content = content;
     this.start = start;
     this.charset = charset;
     this.hadMark = hadMark;
-    this.lines = new Lines(content);
+    this.lineAt = lineAt;
   }
 
   /** Opens a file in the encoding of its byte order mark, else the stated one, else UTF-8. */
@@ -145,7 +151,12 @@ public final class Text {
   }
 
   public long lineAt(long position) {
-    return lines.lineAt(position);
+    return lineAt.applyAsLong(position);
+  }
+
+  /** This text, with each line going by another number in messages. */
+  public Text renumbered(LongUnaryOperator numbers) {
+    return new Text(content, start, charset, hadMark, lineAt.andThen(numbers));
   }
 
   public DeltaloadException error(long position, String causeAndRemedy) {

@@ -13,7 +13,10 @@ public final class CsvFormat implements Format {
   @Override
   public SnapshotFile open(
       Content content, ReadOptions options, List<String> key, Scratch scratch) {
-    Text text = Text.open(content, options.encoding(), scratch);
+    return open(Text.open(content, options.encoding(), scratch), options, key);
+  }
+
+  public SnapshotFile open(Text text, ReadOptions options, List<String> key) {
     Footer footer = Footer.find(text, options.skipFooter());
     Header header = new HeaderFinder(text, footer.start(), options, key).find();
     return new CsvFile(text, header, footer, options);

@@ -7,11 +7,16 @@ import java.nio.channels.SeekableByteChannel;
 
 /** An open file as the channel that a zip reader wants. */
 final class ContentChannel implements SeekableByteChannel {
+  /** A zip's directory is searched for in its last bytes, one at a time. */
+  private static final int TAIL_SIZE = 1 << 17;
+
   private final Content content;
+  private final byte[] tail;
   private long position;
 
   ContentChannel(Content content) {
     this.content = content;
+    this.tail = content.read(Math.max(0, content.size() - TAIL_SIZE), content.size());
   }
 
   @Override
@@ -19,10 +24,15 @@ final class ContentChannel implements SeekableByteChannel {
     if (position < 0 || position >= size()) {
       return -1;
     }
-    byte[] bytes = content.read(position, Math.min(position + into.remaining(), size()));
-    into.put(bytes);
-    position += bytes.length;
-    return bytes.length;
+    int count = (int) Math.min(into.remaining(), size() - position);
+    long inTail = position - (size() - tail.length);
+    if (inTail >= 0) {
+      into.put(tail, (int) inTail, count);
+    } else {
+      into.put(content.read(position, position + count));
+    }
+    position += count;
+    return count;
   }
 
   @Override

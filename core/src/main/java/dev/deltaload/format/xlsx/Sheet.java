@@ -8,7 +8,9 @@ import dev.deltaload.format.tree.Fault;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
+import java.util.function.LongUnaryOperator;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
 
@@ -20,6 +22,11 @@ final class Sheet {
   private final Workbook workbook;
   private final Cells cells;
   private final List<String> values = new ArrayList<>();
+
+  /** The lines that do not start a row, but go on after a line break in a cell. */
+  private final BitSet continued = new BitSet();
+
+  private int breaks;
   private int width;
   private boolean grown;
   private int row;
@@ -40,6 +47,11 @@ final class Sheet {
           }
         });
     csv.flush();
+  }
+
+  /** Turns a line of the CSV into the number of its row. */
+  LongUnaryOperator rowOfLine() {
+    return new RowNumbers(continued);
   }
 
   int width() {
@@ -71,6 +83,11 @@ final class Sheet {
               .formatted(new ByteSize(workbook.sizeLimit)));
     }
     csv.write(values);
+    for (String value : values) {
+      for (int at = value.indexOf('\n'); at >= 0; at = value.indexOf('\n', at + 1)) {
+        continued.set(row + ++breaks);
+      }
+    }
   }
 
   private long readCells(XMLStreamReader xml) throws XMLStreamException {

@@ -4,6 +4,7 @@ import dev.deltaload.DeltaloadException;
 import dev.deltaload.ReadOptions;
 import dev.deltaload.format.Format;
 import dev.deltaload.format.SnapshotFile;
+import dev.deltaload.format.Text;
 import dev.deltaload.format.csv.CsvFormat;
 import dev.deltaload.format.pack.Packing;
 import dev.deltaload.io.Content;
@@ -34,9 +35,9 @@ public final class XlsxFormat implements Format {
         sheet = new Sheet(workbook, cells, sheet.width());
         csv = scratch.spool(content.name(), sheet::writeCsv);
       }
-      ReadOptions standard =
-          options.toBuilder().delimiter(",").quote(null).escape(null).encoding(null).build();
-      return new XlsxFile(new CsvFormat().open(csv, standard, key, scratch));
+      ReadOptions standard = options.toBuilder().delimiter(",").quote(null).escape(null).build();
+      Text text = Text.open(csv, null, scratch).renumbered(sheet.rowOfLine());
+      return new XlsxFile(new CsvFormat().open(text, standard, key));
     } catch (IOException e) {
       throw DeltaloadException.io(content.name(), "read", e);
     }

@@ -3,6 +3,7 @@ package dev.deltaload.format.xml;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.deltaload.Change;
+import dev.deltaload.Row;
 import dev.deltaload.engine.Cursor;
 import dev.deltaload.format.RecordWriter;
 import dev.deltaload.format.Text;
@@ -11,8 +12,10 @@ import dev.deltaload.format.tree.TreeCursor;
 import dev.deltaload.io.Bytes;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -25,10 +28,12 @@ final class XmlCopier implements RecordWriter {
   private final Wrapper wrapper;
   private final @Nullable String opAttribute;
   private final byte[] indent;
+  private final List<String> recordPath;
 
-  XmlCopier(Text text, Wrapper wrapper, @Nullable String opAttribute) {
+  XmlCopier(Text text, Wrapper wrapper, List<String> recordPath, @Nullable String opAttribute) {
     this.text = text;
     this.wrapper = wrapper;
+    this.recordPath = recordPath;
     this.opAttribute = opAttribute;
     this.indent = Frame.indentBefore(text, wrapper.first()).getBytes(UTF_8);
   }
@@ -44,7 +49,8 @@ final class XmlCopier implements RecordWriter {
   public void write(Cursor cursor, Change.Kind kind, Bytes out) {
     out.write(indent);
     if (!(cursor instanceof XmlCursor record)) {
-      throw new IllegalArgumentException(cursor.file().name() + " is not XML");
+      writeListed(cursor.row(), kind, out);
+      return;
     }
     List<String> tags = record.tags();
     int shared = Math.min(wrapper.shared(), tags.size());
@@ -61,6 +67,23 @@ final class XmlCopier implements RecordWriter {
     for (int level = tags.size() - 1; level >= shared; level--) {
       out.write(XmlText.endTag(tags.get(level)));
     }
+  }
+
+  /** Makes a record of a key that stands in a flat list of unsettled ones. */
+  private void writeListed(Row row, Change.Kind kind, Bytes out) {
+    Map<String, String> values = new LinkedHashMap<>();
+    String record = String.join("/", recordPath.subList(wrapper.shared(), recordPath.size())) + "/";
+    if (opAttribute != null) {
+      values.put(record + "@" + opAttribute, kind.label());
+    }
+    for (String column : row.columns().names()) {
+      values.put(
+          record + column.replaceAll("[^/@:]*:", ""),
+          Objects.requireNonNullElse(row.get(column), ""));
+    }
+    StringBuilder xml = new StringBuilder();
+    XmlText.elements(values, xml);
+    out.write(xml.toString());
   }
 
   @Override

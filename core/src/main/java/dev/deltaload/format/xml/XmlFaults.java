@@ -8,8 +8,7 @@ import java.util.regex.Pattern;
 
 /** Puts the parser's complaints into our words: cause and remedy. */
 final class XmlFaults {
-  private static final Pattern ENTITY =
-      Pattern.compile("(?:ENTITY_REFERENCE|entity) \\(?[&']([^;']+)");
+  private static final Pattern ENTITY = Pattern.compile("entity reference \\(&([^;]+);");
 
   private XmlFaults() {}
 

@@ -60,6 +60,6 @@ final class XmlFile extends IndexedFile {
   public RecordWriter writer(@Nullable String opColumn) {
     String attribute = opColumn == null ? null : XmlText.name(opColumn.replaceFirst("^@", ""));
     checkFree(attribute == null ? null : "@" + attribute);
-    return new XmlCopier(text, wrapper, attribute);
+    return new XmlCopier(text, wrapper, recordPath, attribute);
   }
 }

@@ -1,6 +1,11 @@
 package dev.deltaload.format.xml;
 
 import dev.deltaload.DeltaloadException;
+import dev.deltaload.format.tree.Node;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 
 /** Spells names and values in XML. */
 final class XmlText {
@@ -32,6 +37,32 @@ final class XmlText {
     out.append('<').append(name).append('>');
     escape(value, false, out);
     out.append("</").append(name).append('>');
+  }
+
+  /** Writes the elements that hold some values, which are given by paths such as {@code a/@b}. */
+  static void elements(Map<String, String> values, StringBuilder out) {
+    Map<String, Map<String, String>> children = new LinkedHashMap<>();
+    values.forEach(
+        (path, value) -> {
+          String[] steps = path.split("/", 2);
+          children
+              .computeIfAbsent(name(steps[0]), unused -> new LinkedHashMap<>())
+              .put(
+                  steps.length == 1 || steps[1].equals("text()") ? Node.OWN_TEXT : steps[1], value);
+        });
+    children.forEach(
+        (name, inside) -> {
+          out.append('<').append(name);
+          for (String path : List.copyOf(inside.keySet())) {
+            if (path.startsWith("@")) {
+              attribute(name(path.substring(1)), Objects.requireNonNull(inside.remove(path)), out);
+            }
+          }
+          out.append('>');
+          escape(Objects.requireNonNullElse(inside.remove(Node.OWN_TEXT), ""), false, out);
+          elements(inside, out);
+          out.append("</").append(name).append('>');
+        });
   }
 
   private static void escape(String value, boolean inAttribute, StringBuilder out) {

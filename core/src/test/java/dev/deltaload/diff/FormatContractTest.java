@@ -1,0 +1,328 @@
+package dev.deltaload.diff;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.deltaload.ByteSize;
+import dev.deltaload.Change;
+import dev.deltaload.CompareOptions;
+import dev.deltaload.DeltaloadException;
+import dev.deltaload.FileFormat;
+import dev.deltaload.Input;
+import dev.deltaload.ReadOptions;
+import dev.deltaload.Row;
+import dev.deltaload.Summary;
+import dev.deltaload.engine.Tuning;
+import java.io.ByteArrayOutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** What every format must do. Inputs are written, and outputs read, by other libraries. */
+@ParameterizedClass
+@EnumSource(FileFormat.class)
+class FormatContractTest {
+  private static final List<String> COLUMNS = List.of("sku", "bin", "name", "note");
+  private static final List<String> AWKWARD =
+      List.of("007", "a,b", "\"q\"", "x\ny", " pad ", "<&>]]>", "é😀", "\\", "=1+1", "},{", "null");
+
+  @Parameter FileFormat format;
+  @TempDir Path folder;
+
+  @Test
+  void readsEveryValueAsItWasWritten() throws Exception {
+    List<Map<String, String>> records = records(new Random(1), 400);
+    List<Map<String, String>> read = new ArrayList<>();
+    try (Snapshot snapshot = Snapshot.open(save("a", records), List.of("sku"))) {
+      assertThat(snapshot.format()).isEqualTo(format);
+      assertThat(snapshot.columns().names()).containsExactlyInAnyOrderElementsOf(COLUMNS);
+      snapshot.forEach((row, line) -> read.add(values(row)));
+    }
+    assertThat(read).isEqualTo(records);
+  }
+
+  @Test
+  void findsWhatAMapFindsAtAnyTuning() throws Exception {
+    for (int seed = 0; seed < 20; seed++) {
+      Random random = new Random(seed);
+      List<Map<String, String>> old = records(random, seed == 0 ? 5000 : random.nextInt(60));
+      List<Map<String, String>> now = churn(old, random);
+      List<String> columns = new ArrayList<>(COLUMNS);
+      if (seed % 3 == 1) {
+        Collections.shuffle(columns, random);
+      }
+      List<String> key =
+          List.of(List.of("sku"), List.of("bin", "sku"), List.<String>of()).get(seed / 2 % 3);
+      Function<Map<String, String>, Object> identity =
+          record -> key.isEmpty() ? record : key.stream().map(record::get).toList();
+      var before = old.stream().collect(Collectors.toMap(identity, record -> record));
+      var after = now.stream().collect(Collectors.toMap(identity, record -> record));
+
+      ByteArrayOutputStream delta = new ByteArrayOutputStream();
+      Diff diff =
+          Diff.of(save("old", old), save("new", columns, now))
+              .key(key)
+              .deltaTo(delta)
+              .deletedTo(folder.resolve("deleted"));
+      int block = 1 + random.nextInt(seed % 2 == 0 ? 3000 : 30);
+      diff.retune = unused -> new Tuning(2, block, 8 + 3L * block, 2, 4, 0, 1000, 100, -1);
+      diff.run();
+
+      assertThat(Exporter.read(format.delta(), delta.toByteArray()))
+          .as("seed %d", seed)
+          .isEqualTo(
+              now.stream().filter(it -> !it.equals(before.get(identity.apply(it)))).toList());
+      assertThat(Exporter.read(format.delta(), Files.readAllBytes(folder.resolve("deleted"))))
+          .as("seed %d", seed)
+          .isEqualTo(old.stream().filter(it -> !after.containsKey(identity.apply(it))).toList());
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(FileFormat.class)
+  void marksOperationsInAnyOutputFormat(FileFormat output) throws Exception {
+    Input old = save("old", List.of(item("K1", "a"), item("K2", "b"), item("K3", "c")));
+    List<Map<String, String>> now = new ArrayList<>(List.of(item("K1", "a"), item("K2", "B")));
+    AWKWARD.forEach(value -> now.add(item("N" + value, value)));
+    ByteArrayOutputStream delta = new ByteArrayOutputStream();
+
+    Diff.of(old, save("new", now))
+        .key("sku")
+        .opColumn("op")
+        .outputFormat(output)
+        .deltaTo(delta)
+        .run();
+
+    List<Map<String, String>> expected = new ArrayList<>();
+    expected.add(Map.of("op", "changed", "sku", "K2", "name", "B"));
+    AWKWARD.forEach(
+        value -> expected.add(Map.of("op", "added", "sku", "N" + value, "name", value)));
+    expected.add(Map.of("op", "deleted", "sku", "K3", "name", "c"));
+    assertThat(Exporter.read(output, delta.toByteArray())).isEqualTo(expected);
+  }
+
+  @Test
+  void anExportWithNoRecordsDeletesAll() throws Exception {
+    Input full = save("old", List.of(item("K1", "a")));
+    Input empty = save("new", List.of());
+    ByteArrayOutputStream delta = new ByteArrayOutputStream();
+
+    Summary summary = Diff.of(full, empty).key("sku").opColumn("op").deltaTo(delta).run();
+
+    assertThat(summary.columnsRemoved()).isEmpty();
+    assertThat(Exporter.read(format.delta(), delta.toByteArray()))
+        .containsExactly(Map.of("op", "deleted", "sku", "K1", "name", "a"));
+    assertThat(Diff.of(empty, full).key("sku").run().added()).isOne();
+    assertThat(
+            Diff.of(empty, empty)
+                .key("sku")
+                .compare(CompareOptions.DEFAULTS.withIgnoreColumns("name"))
+                .run()
+                .hasChanges())
+        .isFalse();
+  }
+
+  @Test
+  void followsTheCompareOptions() throws Exception {
+    Input old =
+        save("old", List.of(Map.of("sku", "k1", "name", "Cog", "bin", "5.001", "note", "a")));
+    Input now =
+        save("new", List.of(Map.of("sku", "K1", "name", "COG ", "bin", "5.0", "note", "b")));
+    CompareOptions loose =
+        CompareOptions.DEFAULTS.withTrim(true).withIgnoreCase(true).withRound(Map.of("bin", 2));
+
+    assertThat(Diff.of(old, now).key("SKU").compare(loose).run().changedByColumn())
+        .isEqualTo(Map.of("note", 1L));
+    for (CompareOptions options :
+        List.of(loose.withIgnoreColumns("note"), loose.withColumns("name"))) {
+      assertThat(Diff.of(old, now).key("sku").compare(options).run().unchanged()).isOne();
+      assertThat(Diff.of(old, now).compare(options).run().unchanged()).isOne();
+    }
+  }
+
+  @Test
+  void sendsTheKeysOfACsvListAgain() throws Exception {
+    Input file =
+        save("a", List.of(Map.of("sku", "K1", "bin", "A"), Map.of("sku", "K2", "bin", "A")));
+    Path list = Files.writeString(folder.resolve("list.csv"), "bin,sku\nA,K2\nB,K9\n");
+    List<String> changes = new ArrayList<>();
+
+    Diff.of(file, file)
+        .key("sku", "bin")
+        .unsettled(List.of(Input.of(list)))
+        .opColumn("op")
+        .deltaTo(folder.resolve("delta"))
+        .onChange(change -> changes.add(change.kind() + " " + change.row().get("sku")))
+        .run();
+
+    assertThat(changes).containsExactly(Change.Kind.CHANGED + " K2", Change.Kind.DELETED + " K9");
+    assertThat(Exporter.read(format.delta(), Files.readAllBytes(folder.resolve("delta"))))
+        .endsWith(Map.of("op", "deleted", "sku", "K9", "bin", "B"));
+    Input empty = save("empty", List.of());
+    Diff.of(empty, empty)
+        .key("sku", "bin")
+        .unsettled(List.of(Input.of(list)))
+        .deletedTo(folder.resolve("delta"))
+        .run();
+    assertThat(Exporter.read(format.delta(), Files.readAllBytes(folder.resolve("delta"))))
+        .hasSize(2);
+  }
+
+  @Test
+  void takesAFolderOrAGlobOfParts() throws Exception {
+    Input old = save("old", List.of(item("K1", "a"), item("K2", "b"), item("K3", "c")));
+    Files.createDirectories(folder.resolve("parts/_deleted"));
+    Files.writeString(folder.resolve("parts/_SUCCESS"), "done");
+    save("parts/part-0", List.of());
+    save("parts/part-1", List.of(item("K4", "d"), item("K1", "a")));
+    save("parts/part-2", List.of(item("K2", "B")));
+
+    for (String side : List.of("parts", "par*/part-[0-9].*")) {
+      ByteArrayOutputStream delta = new ByteArrayOutputStream();
+      Summary summary = Diff.of(old.path(), folder.resolve(side)).key("sku").deltaTo(delta).run();
+      assertThat(summary.deleted()).isOne();
+      assertThat(Exporter.read(format.delta(), delta.toByteArray()))
+          .containsExactly(item("K4", "d"), item("K2", "B"));
+    }
+  }
+
+  @Test
+  void namesTheFileAndTheRemedy() throws Exception {
+    Input twice = save("twice", List.of(item("K1", "a"), item("K1", "b")));
+    assertThatThrownBy(Diff.firstLoad(twice).key("sku")::run)
+        .hasMessageMatching(".*twice\\.\\w+:\\d+: the key sku='K1' is also on line \\d+.*");
+    for (List<String> key : List.of(List.of("code"), List.of("sku", "code"))) {
+      assertThatThrownBy(Diff.firstLoad(twice).key(key)::run)
+          .hasMessageContainingAll("twice.", "'code'", "Choose from: sku");
+    }
+    assertThatThrownBy(
+            Diff.firstLoad(twice)
+                    .opColumn("name")
+                    .outputFormat(FileFormat.CSV)
+                    .deltaTo(folder.resolve("d"))
+                ::run)
+        .hasMessageContaining("--op-column");
+  }
+
+  @Test
+  void refusesWhatIsPastALimit() throws Exception {
+    Input file = save("a", List.of(item("K1", "a"), item("K2", "x".repeat(3000))));
+    ReadOptions small = ReadOptions.builder().maxRecordSize(new ByteSize(2048)).build();
+    ReadOptions narrow = ReadOptions.builder().maxColumns(1).build();
+
+    assertThatThrownBy(Diff.firstLoad(file.with(small)).key("sku")::run)
+        .hasMessageContainingAll(file.name(), "--max-record-size");
+    assertThatThrownBy(Diff.firstLoad(file.with(narrow))::run)
+        .hasMessageContainingAll(file.name(), "--max-columns");
+  }
+
+  @Test
+  void loadsAFieldOf16MiB() throws Exception {
+    String field = "x".repeat(16 << 20);
+    List<Integer> lengths = new ArrayList<>();
+    Diff.firstLoad(save("a", List.of(item("K1", field))))
+        .key("sku")
+        .onChange(change -> lengths.add(change.row().get("name").length()))
+        .run();
+    assertThat(lengths).containsExactly(field.length());
+  }
+
+  /** Nothing marks the end of CSV or JSON Lines, so there a cut shows only within a record. */
+  @Test
+  void aCutFileGivesAnErrorOrItsWholeContent() throws Exception {
+    Input whole = save("whole", List.of(item("K1", "é\"a"), item("K2", "b")));
+    byte[] bytes = Files.readAllBytes(whole.path());
+    Path cut = folder.resolve("cut." + format.extension());
+    for (int length = 0; length < bytes.length; length++) {
+      Files.write(cut, Arrays.copyOf(bytes, length));
+      try {
+        Summary summary = Diff.of(whole.path(), cut).key("sku").run();
+        assertThat(summary.added()).as("%d bytes", length).isZero();
+        if (format != FileFormat.CSV) {
+          assertThat(summary.changed()).as("%d bytes", length).isZero();
+          assertThat(summary.deleted() == 0 || format == FileFormat.JSONL)
+              .as("%d bytes", length)
+              .isTrue();
+        }
+      } catch (DeltaloadException e) {
+        assertThat(e).hasMessageStartingWith(cut.toString());
+        assertThat(e.kind() == DeltaloadException.Kind.BAD_DATA || format == FileFormat.CSV)
+            .as(e.getMessage())
+            .isTrue();
+      }
+    }
+  }
+
+  @Test
+  void isRecognizedWithoutAName() throws Exception {
+    Input named = save("a", List.of(item("K1", "a"), item("K2", "b")));
+    Path unnamed = Files.copy(named.path(), folder.resolve("export"));
+    assertThat(InputFiles.format(Input.of(unnamed))).isEqualTo(format);
+  }
+
+  private static Map<String, String> item(String sku, String name) {
+    return Map.of("sku", sku, "name", name);
+  }
+
+  private static List<Map<String, String>> records(Random random, int count) {
+    return IntStream.range(0, count).mapToObj(i -> record("K" + i, random)).toList();
+  }
+
+  private static Map<String, String> record(String sku, Random random) {
+    Map<String, String> record = new HashMap<>(Map.of("sku", sku, "bin", "B" + random.nextInt(2)));
+    for (String column : List.of("name", "note")) {
+      if (random.nextInt(5) > 0) {
+        record.put(
+            column, AWKWARD.get(random.nextInt(AWKWARD.size())).repeat(1 + random.nextInt(9)));
+      }
+    }
+    return record;
+  }
+
+  private static List<Map<String, String>> churn(List<Map<String, String>> old, Random random) {
+    List<Map<String, String>> now = new ArrayList<>();
+    for (Map<String, String> record : old) {
+      switch (random.nextInt(12)) {
+        case 0 -> {}
+        case 1 -> now.add(record(record.get("sku"), random));
+        case 2 -> now.addAll(List.of(record, record("N" + record.get("sku"), random)));
+        default -> now.add(record);
+      }
+    }
+    if (random.nextInt(4) == 0) {
+      Collections.shuffle(now, random);
+    }
+    return now;
+  }
+
+  private static Map<String, String> values(Row row) {
+    return row.columns().names().stream()
+        .filter(name -> row.get(name) != null)
+        .collect(Collectors.toMap(name -> name, row::get));
+  }
+
+  private Input save(String name, List<Map<String, String>> records) throws Exception {
+    return save(name, COLUMNS, records);
+  }
+
+  private Input save(String name, List<String> columns, List<Map<String, String>> records)
+      throws Exception {
+    Path file = folder.resolve(name + "." + format.extension());
+    return Input.of(Files.write(file, Exporter.write(format, columns, records)));
+  }
+}
