@@ -85,7 +85,7 @@ final class DuckDb {
             recipe.header(side).stream().map(name -> name + ": 'VARCHAR'").collect(joining(", ")));
   }
 
-  private static Counts counts(Path delta) throws IOException {
+  static Counts counts(Path delta) throws IOException {
     String sql =
         """
         SELECT count(*) FILTER (op = 'added'), count(*) FILTER (op = 'changed'),
@@ -103,7 +103,7 @@ final class DuckDb {
     }
   }
 
-  private static String literal(Path file) {
+  static String literal(Path file) {
     return "'" + file.toString().replace("'", "''") + "'";
   }
 }
