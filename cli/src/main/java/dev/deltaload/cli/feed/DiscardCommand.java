@@ -3,10 +3,17 @@ package dev.deltaload.cli.feed;
 import dev.deltaload.cli.shell.Console;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
 
 /** {@code deltaload discard}. */
-@Command(hidden = true)
+@Command(description = "Drop a held run, or skip the bad file of a failed one.")
 public final class DiscardCommand implements Callable<Integer> {
+  @Parameters(paramLabel = "RUN", description = "The id of the run.")
+  private long run;
+
+  @Mixin private FeedOptions options;
+
   private final Console console;
 
   public DiscardCommand(Console console) {
@@ -15,7 +22,7 @@ public final class DiscardCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    console.error("This command is not built yet.");
-    return 2;
+    return new Narrator(console, options.json())
+        .narrate(options.open(), "Done.", feeds -> feeds.discard(run));
   }
 }

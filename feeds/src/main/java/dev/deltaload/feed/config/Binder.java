@@ -91,6 +91,9 @@ final class Binder {
     if (plain == Path.class) {
       return file.toAbsolutePath().resolveSibling(bind(node, String.class)).normalize();
     }
+    if (plain.isSealed() && plain.isInterface()) {
+      return form(node, plain);
+    }
     if (node instanceof ScalarNode scalar) {
       Optional<Object> parsed = at(node, () -> Scalars.parse(plain, expand(scalar.getValue())));
       if (parsed.isPresent()) {
@@ -103,6 +106,19 @@ final class Binder {
     Map<String, NodeTuple> members = members(node);
     allowOnly(members, keys(plain));
     return record(node, members, plain);
+  }
+
+  /** Of a sealed type's records, each holds one of a list, a map and a single value. */
+  private Object form(Node node, Class<?> sealed) {
+    for (Class<?> form : sealed.getPermittedSubclasses()) {
+      RecordComponent held = form.getRecordComponents()[0];
+      if ((held.getType() == List.class) == (node instanceof SequenceNode)
+          && (held.getType() == Map.class) == (node instanceof MappingNode)) {
+        Object value = value(node, held.getGenericType());
+        return at(node, () -> form.getDeclaredConstructor(held.getType()).newInstance(value));
+      }
+    }
+    throw new IllegalStateException(sealed + " lacks a form");
   }
 
   private List<Object> list(Node node, Type element) {

@@ -55,6 +55,17 @@ public record FeedConfig(
     keep = requireNonNullElse(keep, KeepConfig.DEFAULTS);
   }
 
+  public FeedConfig withCompare(CompareOptions options) {
+    return new FeedConfig(
+        source, mode, format, schema, key, options, mapping, guard, keep, needs, schedule, target,
+        series);
+  }
+
+  /** Whether a record that is absent from the source is gone. */
+  public boolean deletesByAbsence() {
+    return takesSnapshots() && !source.hasWatermark();
+  }
+
   public boolean takesSnapshots() {
     return mode == Mode.SNAPSHOT;
   }

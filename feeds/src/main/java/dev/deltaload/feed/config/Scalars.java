@@ -54,7 +54,7 @@ final class Scalars {
     return choice;
   }
 
-  private static Duration duration(String text) {
+  static Duration duration(String text) {
     Matcher parts = Pattern.compile("(\\d{1,6}) ?(ms|s|m|h|d)|0").matcher(text);
     FeedRules.refuse(
         !parts.matches(), "'" + text + "' is not a length of time. Write 30s, 10m, 26h or 7d.");

@@ -24,6 +24,11 @@ public interface Delivery {
   /** Whether this is a full run, in which a table may have been repaired or taken over. */
   boolean isFull();
 
+  /** Whether the file was compared with nothing, so that it goes on under its own name. */
+  default boolean standsAlone() {
+    return false;
+  }
+
   Delta delta();
 
   /**

@@ -4,6 +4,7 @@ import dev.deltaload.Columns;
 import dev.deltaload.Input;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -13,6 +14,11 @@ public interface Delta {
   Columns columns();
 
   List<String> key();
+
+  /** The types that the columns have in a source database, for a table that is to be created. */
+  default Map<String, dev.deltaload.value.ValueType.Kind> sourceKinds() {
+    return Map.of();
+  }
 
   long added();
 

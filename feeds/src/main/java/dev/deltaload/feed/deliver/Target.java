@@ -1,11 +1,17 @@
 package dev.deltaload.feed.deliver;
 
 import dev.deltaload.Columns;
+import dev.deltaload.CompareOptions;
 import java.nio.file.Path;
 import java.util.Optional;
 
 /** Takes the deltas of one series. It is opened for one run, and used by one thread. */
 public interface Target extends AutoCloseable {
+  /** Adds to a feed's options what makes a key mean the same to the engine and this target. */
+  default CompareOptions compare(CompareOptions options) {
+    return options;
+  }
+
   /** What a table says of itself. Other targets cannot be asked. */
   default Optional<TableState> state() {
     return Optional.empty();

@@ -19,6 +19,11 @@ public final class Background<T> {
 
   /** Waits for the result, and throws what the work threw. */
   public T await() {
+    return await(result);
+  }
+
+  /** Likewise, for work that was started elsewhere. */
+  public static <T> T await(CompletableFuture<T> result) {
     try {
       return result.join();
     } catch (CompletionException e) {

@@ -4,6 +4,7 @@ import dev.deltaload.DeltaloadException;
 import dev.deltaload.ReadOptions;
 import dev.deltaload.feed.config.Config;
 import dev.deltaload.feed.config.FeedConfig;
+import dev.deltaload.value.ValueType;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Map;
@@ -35,7 +36,16 @@ public interface Extractor {
    * @param extension that of the file's format, as in {@code .csv}
    * @param watermark the value to store once the rows are delivered
    */
-  record Extract(String extension, ReadOptions format, @Nullable String watermark) {}
+  record Extract(
+      String extension,
+      ReadOptions format,
+      @Nullable String watermark,
+      Map<String, ValueType.Kind> kinds) {
+    /** An extract whose columns are all text. */
+    public Extract(String extension, ReadOptions format, @Nullable String watermark) {
+      this(extension, format, watermark, Map.of());
+    }
+  }
 
   Extract extract(Request request);
 

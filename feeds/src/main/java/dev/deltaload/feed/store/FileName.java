@@ -2,6 +2,7 @@ package dev.deltaload.feed.store;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -25,6 +26,19 @@ public record FileName(String stem, String extension) {
   /** Where the deleted records for the deltas in a folder go by default. */
   public static String deletedFolderBeside(String folder) {
     return folder.replaceAll("/+$", "") + DELETED;
+  }
+
+  /** The trigger of a file, from a template with {name}, {stem} and {series}. */
+  public static String trigger(String template, String name, String series) {
+    Map<String, String> parts = Map.of("name", name, "stem", of(name).stem, "series", series);
+    return Pattern.compile("\\{(name|stem|series)}")
+        .matcher(template)
+        .replaceAll(part -> Matcher.quoteReplacement(parts.get(part.group(1))));
+  }
+
+  /** The name without encryption. */
+  public FileName decrypted() {
+    return new FileName(stem, extension.replaceFirst("(?i)\\.(pgp|gpg|asc)$", ""));
   }
 
   /** The name without compression and encryption. */

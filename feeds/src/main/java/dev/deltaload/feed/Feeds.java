@@ -1,0 +1,144 @@
+package dev.deltaload.feed;
+
+import dev.deltaload.ByteSize;
+import dev.deltaload.Change;
+import dev.deltaload.DeltaloadException;
+import dev.deltaload.Summary;
+import dev.deltaload.feed.config.Config;
+import dev.deltaload.feed.disk.Disk;
+import dev.deltaload.feed.ledger.Ledger;
+import dev.deltaload.feed.run.Commands;
+import dev.deltaload.feed.run.Report;
+import dev.deltaload.feed.run.RunListener;
+import dev.deltaload.feed.run.RunRequest;
+import dev.deltaload.feed.run.Scheduler;
+import dev.deltaload.feed.run.Setting;
+import dev.deltaload.feed.state.StateFolder;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * The feeds of one configuration. It keeps nothing open, and several threads may use it.
+ *
+ * <pre>{@code
+ * Report report = Feeds.open(Path.of("deltaload.yaml")).run();
+ * }</pre>
+ *
+ * <p>A name or id that does not exist is thrown as a {@link DeltaloadException}. Every other
+ * failure is in the report.
+ */
+public final class Feeds {
+  private final Setting setting;
+
+  private Feeds(Setting setting) {
+    this.setting = setting;
+  }
+
+  public static Feeds open(Path configuration) {
+    return of(Config.read(configuration));
+  }
+
+  public static Feeds of(Config config) {
+    int cores = Runtime.getRuntime().availableProcessors();
+    return new Feeds(
+        new Setting(
+            config,
+            Clock.systemUTC(),
+            Disk.REAL,
+            cores,
+            ByteSize.mebibytes(1024),
+            RunListener.NONE));
+  }
+
+  public Feeds withClock(Clock clock) {
+    Setting s = setting;
+    return new Feeds(
+        new Setting(s.config(), clock, s.disk(), s.threads(), s.memory(), s.listener()));
+  }
+
+  /** The most threads and memory that one call spends. By default, each core and 1 GiB. */
+  public Feeds withBudget(int threads, ByteSize memory) {
+    Setting s = setting;
+    return new Feeds(new Setting(s.config(), s.clock(), s.disk(), threads, memory, s.listener()));
+  }
+
+  public Feeds withListener(RunListener listener) {
+    Setting s = setting;
+    return new Feeds(
+        new Setting(s.config(), s.clock(), s.disk(), s.threads(), s.memory(), listener));
+  }
+
+  Feeds withDisk(Disk disk) {
+    Setting s = setting;
+    return new Feeds(
+        new Setting(s.config(), s.clock(), disk, s.threads(), s.memory(), s.listener()));
+  }
+
+  public Config config() {
+    return setting.config();
+  }
+
+  /** The ledger and the files of past runs. */
+  public StateFolder state() {
+    return setting.state();
+  }
+
+  /** Loads whatever is new, for every feed. */
+  public Report run() {
+    return run(config().feeds().keySet(), RunRequest.DEFAULT);
+  }
+
+  public Report run(String feed, RunRequest request) {
+    return run(List.of(feed), request);
+  }
+
+  /**
+   * Runs independent feeds in parallel. A failure skips only the feeds that need the failed one.
+   */
+  public Report run(Collection<String> feeds, RunRequest request) {
+    if (feeds.size() != 1 && (request.file() != null || request.baseline() != 0)) {
+      throw DeltaloadException.usage(
+          "--file and --baseline are for one feed. Name it, as in 'run FEED'.");
+    }
+    return new Scheduler(setting, feeds, request).run();
+  }
+
+  /** Delivers the stored delta of a held run, unless the baseline has moved. */
+  public Report apply(long run) {
+    return commands(run).apply(run);
+  }
+
+  /** Delivers what a feed holds on purpose, and never a run that a guard held. */
+  public Report apply(String feed) {
+    return new Commands(setting, feed).applyAll();
+  }
+
+  public Report discard(long run) {
+    return commands(run).discard(run);
+  }
+
+  /** The series of a feed that have a baseline. The only one of a plain feed is "". */
+  public List<String> series(String feed) {
+    config().feed(feed);
+    try (Ledger ledger = state().readLedger()) {
+      return ledger.baselines(feed).series();
+    }
+  }
+
+  /**
+   * Compares a table with the baseline of a series, and throws if it cannot. An added record is
+   * missing from the table, a deleted one is extra, and a changed one was altered there.
+   */
+  public Summary verify(String feed, String series, Consumer<Change> differences) {
+    return new Commands(setting, feed).verify(series, differences);
+  }
+
+  private Commands commands(long run) {
+    try (Ledger ledger = state().readLedger()) {
+      return new Commands(setting, ledger.runs().get(run).feed());
+    }
+  }
+}

@@ -1,0 +1,24 @@
+package dev.deltaload.feed.ledger;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a delta lies in the folder of its run.
+ *
+ * @param columns by the target's names, as is the key
+ * @param whole whether the delta is the snapshot itself, with no journal of its own
+ * @param upsert whether the target may rightly have any of its keys already
+ * @param file the name of the delta for a folder target, in the source's format
+ * @param deletedFile that of its deleted records
+ * @param checksums those of all its files, by name
+ */
+public record DeltaFiles(
+    List<String> columns,
+    List<String> key,
+    boolean whole,
+    boolean upsert,
+    @Nullable String file,
+    @Nullable String deletedFile,
+    Map<String, Long> checksums) {}

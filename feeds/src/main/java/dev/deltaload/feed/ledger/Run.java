@@ -1,0 +1,200 @@
+package dev.deltaload.feed.ledger;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.deltaload.DeltaloadException;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One snapshot going through one feed.
+ *
+ * @param series "" in a feed that has only one
+ * @param staged the copy of the source, once it is made
+ * @param hold why it was held; this stays after it is applied
+ * @param timings the milliseconds that each step took, in order
+ */
+public record Run(
+    long id,
+    String feed,
+    String series,
+    Origin origin,
+    Status status,
+    Phase phase,
+    Instant started,
+    @Nullable Instant finished,
+    @Nullable StoredSnapshot staged,
+    @Nullable Comparison comparison,
+    @Nullable Hold hold,
+    @Nullable Doubt doubt,
+    @Nullable Failure failure,
+    List<String> warnings,
+    Map<String, Long> timings) {
+
+  /** The exit code of a run that a guard held. */
+  public static final int EXIT_HELD = 4;
+
+  /**
+   * Why a delta waits for {@code apply}.
+   *
+   * @param byGuard false if the user asked for it
+   */
+  public record Hold(boolean byGuard, String reason) {}
+
+  /** Why a run failed. */
+  public record Failure(DeltaloadException.Kind kind, String message) {}
+
+  static Run begun(long id, String feed, String series, Origin origin, Instant now) {
+    return new Run(
+        id,
+        feed,
+        series,
+        origin,
+        Status.RUNNING,
+        Phase.COMPARING,
+        now,
+        null,
+        null,
+        null,
+        null,
+        null,
+        null,
+        List.of(),
+        Map.of());
+  }
+
+  public String file() {
+    return origin.file();
+  }
+
+  public Counts counts() {
+    if (comparison == null) {
+      return Counts.NONE;
+    }
+    return doubt == null ? comparison.counts() : comparison.counts().without(doubt);
+  }
+
+  /** The comparison of a run that is known to have got that far. */
+  public Comparison compared() {
+    return requireNonNull(comparison);
+  }
+
+  /** The message of its failure or, while it is held, the reason for that. */
+  public @Nullable String error() {
+    if (failure != null) {
+      return failure.message();
+    }
+    return status == Status.HELD && hold != null && hold.byGuard() ? hold.reason() : null;
+  }
+
+  public int exitCode() {
+    if (failure != null && (status == Status.FAILED || status == Status.HELD)) {
+      return failure.kind().exitCode();
+    }
+    return status == Status.HELD && hold != null && hold.byGuard() ? EXIT_HELD : 0;
+  }
+
+  public Draft edit() {
+    return new Draft(this);
+  }
+
+  /** A run while it is worked on. */
+  public static final class Draft {
+    private final Run base;
+    private Status status;
+    private Phase phase;
+    private @Nullable Instant finished;
+    private @Nullable StoredSnapshot staged;
+    private @Nullable Comparison comparison;
+    private @Nullable Hold hold;
+    private @Nullable Doubt doubt;
+    private @Nullable Failure failure;
+    private final Set<String> warnings;
+    private final Map<String, Long> timings;
+
+    private Draft(Run base) {
+      this.base = base;
+      status = base.status;
+      phase = base.phase;
+      finished = base.finished;
+      staged = base.staged;
+      comparison = base.comparison;
+      hold = base.hold;
+      doubt = base.doubt;
+      failure = base.failure;
+      warnings = new LinkedHashSet<>(base.warnings);
+      timings = new LinkedHashMap<>(base.timings);
+    }
+
+    public Draft in(Status status, Phase phase) {
+      this.status = status;
+      this.phase = phase;
+      return this;
+    }
+
+    public Draft finished(Instant finished) {
+      this.finished = finished;
+      return this;
+    }
+
+    public Draft staged(StoredSnapshot staged) {
+      this.staged = staged;
+      return this;
+    }
+
+    public Draft compared(Comparison comparison) {
+      this.comparison = comparison;
+      return this;
+    }
+
+    public Draft held(Hold hold) {
+      this.hold = hold;
+      return this;
+    }
+
+    public Draft doubt(@Nullable Doubt doubt) {
+      this.doubt = doubt;
+      return this;
+    }
+
+    public Draft failure(@Nullable DeltaloadException error) {
+      this.failure = error == null ? null : new Failure(error.kind(), error.getMessage());
+      return this;
+    }
+
+    public Draft warn(String warning) {
+      warnings.add(warning);
+      return this;
+    }
+
+    public Draft took(String step, long millis) {
+      timings.merge(step, millis, Long::sum);
+      return this;
+    }
+
+    public Run build() {
+      return new Run(
+          base.id,
+          base.feed,
+          base.series,
+          base.origin,
+          status,
+          phase,
+          base.started,
+          finished,
+          staged,
+          comparison,
+          hold,
+          doubt,
+          failure,
+          List.copyOf(warnings),
+          Collections.unmodifiableMap(new LinkedHashMap<>(timings)));
+    }
+  }
+}

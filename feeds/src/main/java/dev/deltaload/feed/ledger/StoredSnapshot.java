@@ -1,0 +1,28 @@
+package dev.deltaload.feed.ledger;
+
+import dev.deltaload.ReadOptions;
+import dev.deltaload.value.ValueType;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A snapshot in the folder of a run.
+ *
+ * @param file its name there
+ * @param name what messages call it
+ * @param format how it was read, and will be again whatever the configuration says by then
+ * @param watermark the highest value of the extract that it holds
+ * @param kinds the types of an extract's columns
+ */
+public record StoredSnapshot(
+    String file,
+    String name,
+    ReadOptions format,
+    long checksum,
+    @Nullable String watermark,
+    Map<String, ValueType.Kind> kinds) {
+
+  public StoredSnapshot(String file, String name, ReadOptions format, long checksum) {
+    this(file, name, format, checksum, null, Map.of());
+  }
+}

@@ -1,0 +1,54 @@
+package dev.deltaload.feed.run;
+
+import dev.deltaload.DeltaloadException;
+import dev.deltaload.feed.config.Config;
+import dev.deltaload.feed.config.InboxConfig;
+import dev.deltaload.feed.ledger.Baseline;
+import dev.deltaload.feed.ledger.Origin;
+import dev.deltaload.feed.ledger.Position;
+import dev.deltaload.feed.pick.Names;
+import dev.deltaload.feed.store.LocalStore;
+import dev.deltaload.feed.store.StoredFile;
+import java.nio.file.Path;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** A file that the user named, and the series that it belongs to. */
+record GivenFile(String series, Origin origin) {
+  static GivenFile of(Session session, Path named, @Nullable String askedSeries) {
+    Config config = session.setting.config();
+    Path file = named.toAbsolutePath().normalize();
+    InboxConfig inbox = session.feed.source().inbox();
+    if (inbox == null) {
+      throw DeltaloadException.usage(session.name + ": reads a database, so it takes no --file.");
+    }
+    StoredFile found =
+        new LocalStore(config.folder(), session.setting.disk())
+            .find(file.toString())
+            .orElseThrow(() -> DeltaloadException.usage(named + ": no such file. Check the path."));
+    Names.Named name = new Names(session.feed).read(found.name(), found.modified()).orElse(null);
+    if (askedSeries == null && name == null && session.feed.source().hasSeries()) {
+      throw DeltaloadException.usage(named + ": its name tells no series. Give one with --series.");
+    }
+    String series = askedSeries != null ? askedSeries : name != null ? name.series() : "";
+    // A name that tells nothing must not put the files that are still to come in the past.
+    Position position =
+        name != null
+            ? name.position()
+            : session.baselines().find(series).map(Baseline::position).orElse(Position.START);
+    boolean inInbox =
+        name != null
+            && session.feed.source().connection() == null
+            && config.folder().resolve(inbox.folder()).normalize().equals(file.getParent());
+    Instant time = name != null ? position.time() : found.modified();
+    return new GivenFile(
+        series,
+        new Origin(
+            Origin.Kind.GIVEN,
+            found.name(),
+            time,
+            position,
+            file.toString(),
+            inInbox ? found : null));
+  }
+}

@@ -1,0 +1,143 @@
+package dev.deltaload.feed.run;
+
+import dev.deltaload.FileFormat;
+import dev.deltaload.Input;
+import dev.deltaload.ReadOptions;
+import dev.deltaload.Reject;
+import dev.deltaload.Row;
+import dev.deltaload.diff.Snapshot;
+import dev.deltaload.feed.config.FeedConfig;
+import dev.deltaload.feed.delta.KeyList;
+import dev.deltaload.feed.delta.Keys;
+import dev.deltaload.feed.delta.RowWriter;
+import dev.deltaload.feed.ledger.Baseline;
+import dev.deltaload.feed.ledger.Run;
+import dev.deltaload.feed.ledger.StoredSnapshot;
+import dev.deltaload.feed.mapping.Preparation;
+import dev.deltaload.feed.state.RunFolder;
+import dev.deltaload.value.ValueType;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the snapshot that is compared. For most feeds that is the staged file itself. */
+final class Preparer {
+  /** How to read what a run writes as CSV. */
+  static final ReadOptions STANDARD =
+      ReadOptions.builder().inputFormat(FileFormat.CSV).delimiter(",").headerLine(1).build();
+
+  private static final ReadOptions LINES =
+      ReadOptions.builder().inputFormat(FileFormat.JSONL).build();
+
+  private final Work work;
+  private final Rejects rejects;
+
+  Preparer(Work work, Rejects rejects) {
+    this.work = work;
+    this.rejects = rejects;
+  }
+
+  /** A file of our own that compares with files of a format, and how to read it. */
+  static Input ownFile(Path stem, String name, FileFormat like) {
+    Path file = stem.resolveSibling(stem.getFileName() + (like.isFlat() ? ".csv" : ".jsonl"));
+    return new Input(file, name, like.isFlat() ? STANDARD : LINES);
+  }
+
+  StoredSnapshot prepare(Stager.Staged staged) {
+    FeedConfig feed = work.settings();
+    if (feed.mode() == FeedConfig.Mode.OPAQUE) {
+      return staged.snapshot();
+    }
+    StoredSnapshot mapped = map(staged.snapshot());
+    return feed.deletesByAbsence() ? mapped : withEarlierRejects(mapped, staged.deleted());
+  }
+
+  private StoredSnapshot map(StoredSnapshot source) {
+    Input prepared =
+        ownFile(work.folder.file(RunFolder.SNAPSHOT + "-prepared"), source.name(), FileFormat.CSV);
+    Setting setting = work.session.setting;
+    Shape shape = work.shape();
+
+    Preparation preparation =
+        new Preparation(
+            prepared.path(),
+            work.folder.path(),
+            shape.values,
+            setting.threads(),
+            setting.memory(),
+            this::reject,
+            work::warn);
+    OptionalLong records = shape.mapping.prepare(work.folder.input(source), preparation);
+    records.ifPresent(rejects::among);
+    return records.isPresent() ? store(prepared, source, Map.of()) : source;
+  }
+
+  /** The prepared file does not keep a reject, so only a later snapshot could bring it again. */
+  private void reject(Reject reject) {
+    if (!work.settings().deletesByAbsence()) {
+      throw reject.toError();
+    }
+    rejects.add(reject);
+  }
+
+  /**
+   * A watermark or a file of changes never brings a rejected record again, so it is carried over
+   * from the last run, unless this one has news of its key.
+   */
+  private StoredSnapshot withEarlierRejects(StoredSnapshot now, @Nullable StoredSnapshot deleted) {
+    Run last = work.baseline().map(Baseline::run).orElse(null);
+    List<String> key = work.shape().mapping.key();
+    if (last == null
+        || key.isEmpty()
+        || !Shape.fold(key).equals(Shape.fold(last.compared().key()))) {
+      return now;
+    }
+    Set<List<String>> waiting = KeyList.read(OldSide.lists(work.session, last), key);
+    if (waiting.isEmpty()) {
+      return now;
+    }
+    if (deleted != null) {
+      read(work.folder.input(deleted), row -> waiting.remove(Keys.text(row, key)));
+    }
+    Input fresh = work.folder.input(now);
+    Input earlier = work.session.folder(last).input(last.compared().snapshot());
+    Input merged =
+        ownFile(
+            work.folder.file(RunFolder.SNAPSHOT + "-retried"), now.name(), Shape.formatOf(fresh));
+    try (Snapshot snapshot = Snapshot.open(fresh, key);
+        RowWriter writer = new RowWriter(merged.path(), snapshot.columns().names())) {
+      snapshot.forEach(
+          (row, line) -> {
+            waiting.remove(Keys.text(row, key));
+            writer.write(row);
+          },
+          rejects::add);
+      read(
+          earlier,
+          row -> {
+            if (waiting.contains(Keys.text(row, key))) {
+              writer.write(row);
+            }
+          });
+    }
+    work.log("Trying again the records that run " + last.id() + " rejected.");
+    return store(merged, now, now.kinds());
+  }
+
+  private void read(Input file, Consumer<Row> rows) {
+    try (Snapshot snapshot = Snapshot.open(file, work.shape().mapping.key())) {
+      snapshot.forEach((row, line) -> rows.accept(row), unreadable -> {});
+    }
+  }
+
+  private StoredSnapshot store(Input made, StoredSnapshot from, Map<String, ValueType.Kind> kinds) {
+    String file = made.path().getFileName().toString();
+    work.sync(file);
+    return new StoredSnapshot(
+        file, from.name(), made.options(), work.folder.checksum(file), from.watermark(), kinds);
+  }
+}

@@ -1,0 +1,15 @@
+package dev.deltaload.feed.run;
+
+import dev.deltaload.DeltaloadException;
+
+/** A failure that belongs to no run. */
+public record Problem(String feed, DeltaloadException error, Kind kind) {
+  /** What a scheduler needs to tell apart. */
+  public enum Kind {
+    /** A file has not come in time. */
+    OVERDUE,
+    /** Another run of the feed is in progress. */
+    BUSY,
+    FAULT
+  }
+}

@@ -1,0 +1,102 @@
+package dev.deltaload.feed.run;
+
+import dev.deltaload.ByteSize;
+import dev.deltaload.feed.disk.Background;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
+/** Runs several feeds at once, within one memory budget, each after those that it needs. */
+public final class Scheduler {
+  /** What the JVM takes beside its heap. The feeds share it, and each budget counts it. */
+  private static final long OVERHEAD = 96L << 20;
+
+  private static final long SMALLEST_SHARE = 256L << 20;
+
+  private final Setting setting;
+  private final Set<String> feeds;
+  private final RunRequest request;
+  private final Map<String, CompletableFuture<Report>> reports = new LinkedHashMap<>();
+
+  private final Set<String> skipped = ConcurrentHashMap.newKeySet();
+
+  public Scheduler(Setting setting, Collection<String> feeds, RunRequest request) {
+    this.setting = setting;
+    this.feeds = new LinkedHashSet<>(feeds);
+    this.request = request;
+    feeds.forEach(setting.config()::feed);
+  }
+
+  public Report run() {
+    long heap = setting.memory().bytes() - OVERHEAD;
+    int lanes =
+        (int)
+            Math.max(1, Math.min(Math.min(feeds.size(), setting.threads()), heap / SMALLEST_SHARE));
+    Setting share =
+        new Setting(
+            setting.config(),
+            setting.clock(),
+            setting.disk(),
+            setting.threads(),
+            new ByteSize(heap / lanes + OVERHEAD),
+            setting.listener());
+    ExecutorService pool = lanes == 1 ? null : Executors.newFixedThreadPool(lanes);
+    try {
+      Executor executor = pool == null ? Runnable::run : pool;
+      CompletableFuture<?>[] started =
+          feeds.stream()
+              .map(feed -> start(feed, share, executor))
+              .toArray(CompletableFuture<?>[]::new);
+      return Background.await(CompletableFuture.allOf(started).thenApply(done -> total()));
+    } finally {
+      if (pool != null) {
+        pool.shutdown();
+      }
+    }
+  }
+
+  private Report total() {
+    return reports.values().stream()
+        .map(CompletableFuture::join)
+        .reduce(new Report(List.of(), List.of()), Report::and);
+  }
+
+  private CompletableFuture<Report> start(String feed, Setting share, Executor pool) {
+    CompletableFuture<Report> report = reports.get(feed);
+    if (report == null) {
+      Map<String, CompletableFuture<Report>> needed = new LinkedHashMap<>();
+      for (String other : setting.config().feed(feed).needs()) {
+        if (feeds.contains(other)) {
+          needed.put(other, start(other, share, pool));
+        }
+      }
+      report =
+          CompletableFuture.allOf(needed.values().toArray(CompletableFuture<?>[]::new))
+              .thenApplyAsync(done -> runAfter(needed, feed, share), pool);
+      reports.put(feed, report);
+    }
+    return report;
+  }
+
+  private Report runAfter(
+      Map<String, CompletableFuture<Report>> needed, String feed, Setting share) {
+    for (Map.Entry<String, CompletableFuture<Report>> other : needed.entrySet()) {
+      if (other.getValue().join().exitCode() != 0 || skipped.contains(other.getKey())) {
+        skipped.add(feed);
+        setting
+            .listener()
+            .note(feed, "Skipped, since it needs " + other.getKey() + ", which did not load.");
+        return new Report(List.of(), List.of());
+      }
+    }
+    return new Commands(share, feed).run(request);
+  }
+}

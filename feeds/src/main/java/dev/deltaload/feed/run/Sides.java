@@ -1,0 +1,97 @@
+package dev.deltaload.feed.run;
+
+import dev.deltaload.Columns;
+import dev.deltaload.CompareOptions;
+import dev.deltaload.FileFormat;
+import dev.deltaload.Input;
+import dev.deltaload.Reject;
+import dev.deltaload.diff.Diff;
+import dev.deltaload.diff.Snapshot;
+import dev.deltaload.feed.deliver.LiveRows;
+import dev.deltaload.feed.delta.Keys;
+import dev.deltaload.feed.delta.RowWriter;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The two files of a comparison, and the rules for it.
+ *
+ * @param projection what remains to be done to the records that differ
+ */
+record Sides(
+    @Nullable Input old,
+    Input now,
+    List<String> key,
+    CompareOptions options,
+    Projection projection) {
+
+  /** Two snapshots, or one alone. */
+  static Sides of(Work work, @Nullable Input old, Input now) {
+    Shape shape = work.shape();
+    Projection projection = shape.projection(now);
+    CompareOptions options = shape.mapping.compare();
+    return new Sides(old, now, shape.mapping.key(), work.target().compare(options), projection);
+  }
+
+  /**
+   * A table's live rows and a snapshot. The rows have the target's columns, so here the whole
+   * snapshot is converted, and not just its delta.
+   */
+  static Sides live(Work work, Input snapshot, Consumer<Reject> rejects) {
+    Shape shape = work.shape();
+    Projection projection = shape.projection(snapshot);
+    FileFormat format = Shape.formatOf(snapshot);
+    Path folder = work.folder.work();
+    Input now = snapshot;
+    Columns compared;
+    try (Snapshot records = Snapshot.open(snapshot, shape.mapping.key())) {
+      compared = records.columns();
+      if (!projection.isIdentity() || !format.isFlat()) {
+        now = Preparer.ownFile(folder.resolve("converted"), snapshot.name(), format);
+        convert(records, shape.mapping.key(), projection, now, rejects);
+      }
+    }
+    Path file = Preparer.ownFile(folder.resolve("live"), "", format).path();
+    LiveRows live = work.target().spool(projection.columns(compared), file);
+    CompareOptions options = shape.targetOptions();
+    options =
+        options
+            .withColumns(projection.names(options.columns(), compared).toArray(new String[0]))
+            .withIgnoreColumns(
+                projection.names(options.ignoreColumns(), compared).toArray(new String[0]));
+    return new Sides(
+        live.file(),
+        now,
+        projection.key(compared),
+        live.compare().apply(work.target().compare(options)),
+        Projection.NONE);
+  }
+
+  private static void convert(
+      Snapshot records,
+      List<String> key,
+      Projection projection,
+      Input to,
+      Consumer<Reject> rejects) {
+    try (RowWriter writer =
+        new RowWriter(to.path(), projection.columns(records.columns()).names())) {
+      records.forEach(
+          (row, line) -> {
+            String fault = projection.fault(row);
+            if (fault == null) {
+              writer.write(projection.convert(row));
+            } else {
+              rejects.accept(
+                  new Reject(to.name(), line, fault, Keys.text(row, key), row.toString()));
+            }
+          },
+          rejects);
+    }
+  }
+
+  Diff diff(Work work) {
+    return work.diff(old, now).key(key).compare(options);
+  }
+}

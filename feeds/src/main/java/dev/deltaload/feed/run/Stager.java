@@ -1,0 +1,197 @@
+package dev.deltaload.feed.run;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.deltaload.DeltaloadException;
+import dev.deltaload.feed.config.DecryptConfig;
+import dev.deltaload.feed.config.FeedConfig;
+import dev.deltaload.feed.config.InboxConfig;
+import dev.deltaload.feed.disk.Checksums;
+import dev.deltaload.feed.ledger.Baseline;
+import dev.deltaload.feed.ledger.Origin;
+import dev.deltaload.feed.ledger.Run;
+import dev.deltaload.feed.ledger.StoredSnapshot;
+import dev.deltaload.feed.pick.Names;
+import dev.deltaload.feed.source.Cipher;
+import dev.deltaload.feed.source.Extractor;
+import dev.deltaload.feed.state.RunFolder;
+import dev.deltaload.feed.store.FileName;
+import dev.deltaload.feed.store.LocalStore;
+import dev.deltaload.feed.store.Store;
+import dev.deltaload.feed.store.StoredFile;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.channels.ReadableByteChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
+
+/** Copies a snapshot into the folder of its run. All later steps read that copy. */
+final class Stager {
+  /** The start of the name of the deleted records that came with a file of changes. */
+  private static final String DELETED = "source-deleted";
+
+  private final Work work;
+  private final Session session;
+  private final FeedConfig feed;
+  private final Origin origin;
+
+  /** The file changed while it was copied. */
+  static final class Moved extends RuntimeException {}
+
+  /**
+   * What was staged.
+   *
+   * @param deleted the deleted records that came with a file of changes
+   */
+  record Staged(StoredSnapshot snapshot, @Nullable StoredSnapshot deleted) {}
+
+  Stager(Work work) {
+    this.work = work;
+    this.session = work.session;
+    this.feed = work.settings();
+    this.origin = work.run().origin();
+  }
+
+  Staged stage(RunRequest request) {
+    Staged staged =
+        switch (origin.kind()) {
+          case EXTRACTED -> new Staged(extract(request), null);
+          case REPEATED -> new Staged(repeat(), null);
+          case GIVEN ->
+              copyWithDeleted(
+                  new LocalStore(session.setting.config().folder(), session.setting.disk()));
+          case PICKED, ADOPTED -> copyWithDeleted(session.store());
+        };
+    work.draft.staged(staged.snapshot());
+    work.sync(staged.snapshot().file());
+    return staged;
+  }
+
+  private StoredSnapshot extract(RunRequest request) {
+    Path file = work.folder.file(RunFolder.SNAPSHOT);
+    Optional<Baseline> baseline = work.baseline();
+    boolean full = request.full() || (baseline.isPresent() && OldSide.fullBecause(work) != null);
+    String watermark =
+        baseline.map(last -> last.latest().staged()).map(StoredSnapshot::watermark).orElse(null);
+    Extractor.Extract extract =
+        Extractor.find()
+            .extract(
+                new Extractor.Request(
+                    session.setting.config(),
+                    feed,
+                    request.params(),
+                    full ? null : watermark,
+                    full,
+                    session.setting.clock(),
+                    file));
+    return new StoredSnapshot(
+        RunFolder.SNAPSHOT,
+        origin.file() + extract.extension(),
+        extract.format(),
+        work.folder.checksum(RunFolder.SNAPSHOT),
+        extract.watermark(),
+        extract.kinds());
+  }
+
+  /** Takes the newest snapshot again: our copy or, if that is damaged, the sender's file. */
+  private StoredSnapshot repeat() {
+    Run latest = work.baseline().orElseThrow().latest();
+    StoredSnapshot stored = requireNonNull(latest.staged());
+    if (session.folder(latest).holds(stored)) {
+      try (FileChannel from = FileChannel.open(session.folder(latest).file(stored.file()))) {
+        long checksum = Checksums.copy(from, work.folder.file(stored.file()));
+        return new StoredSnapshot(stored.file(), stored.name(), stored.format(), checksum);
+      } catch (IOException e) {
+        throw DeltaloadException.io(work.folder.file(stored.file()), "write", e);
+      }
+    }
+    InboxConfig inbox = requireNonNull(feed.source().inbox());
+    for (String folder :
+        List.of(inbox.folder(), requireNonNullElse(inbox.processed(), inbox.folder()))) {
+      String path = Store.join(folder, origin.file());
+      if (session.store().find(path).isPresent()) {
+        return copy(session.store(), path, RunFolder.SNAPSHOT, null);
+      }
+    }
+    throw DeltaloadException.usage(
+        "%s: the stored snapshot of run %d is damaged. Name a file to load, with --file."
+            .formatted(origin.file(), latest.id()));
+  }
+
+  private Staged copyWithDeleted(Store store) {
+    String path = requireNonNull(origin.path());
+    if (feed.takesSnapshots() && FileName.of(origin.file()).isDelta()) {
+      throw DeltaloadException.badData(
+          origin.file()
+              + ": is named like a delta. Read as a snapshot, it would delete every record that"
+              + " did not change. Load it through a feed with mode: changes.");
+    }
+    StoredSnapshot snapshot = copy(store, path, RunFolder.SNAPSHOT, origin.source());
+    if (feed.mode() != FeedConfig.Mode.CHANGES) {
+      return new Staged(snapshot, null);
+    }
+    String folder = path.substring(0, Math.max(1, path.lastIndexOf('/')));
+    return new Staged(
+        snapshot,
+        new Names(feed)
+            .deletedFiles(folder, origin.file()).stream()
+                .filter(deleted -> store.find(deleted).isPresent())
+                .findFirst()
+                .map(deleted -> copy(store, deleted, DELETED, null))
+                .orElse(null));
+  }
+
+  private StoredSnapshot copy(
+      Store store, String path, String stem, @Nullable StoredFile expected) {
+    InboxConfig inbox = feed.source().inbox();
+    DecryptConfig decrypt = inbox == null ? null : inbox.decrypt();
+    FileName name = FileName.of(path.substring(path.lastIndexOf('/') + 1));
+    name = decrypt == null ? name : name.decrypted();
+    String file = stem + name.extension();
+    StoredFile before = store.find(path).orElseThrow(Moved::new);
+    if (expected != null && !expected.hasSizeAndTimeOf(before)) {
+      throw new Moved();
+    }
+    try (ReadableByteChannel from = store.read(path)) {
+      long checksum =
+          decrypt == null
+              ? Checksums.copy(from, work.folder.file(file))
+              : decrypt(decrypt, from, file);
+      checkStill(store, path, before);
+      return new StoredSnapshot(file, name.toString(), work.shape().mapping.format(), checksum);
+    } catch (IOException e) {
+      checkStill(store, path, before);
+      throw DeltaloadException.io(path, "copy to " + work.folder.path(), e);
+    } catch (DeltaloadException e) {
+      checkStill(store, path, before);
+      throw e;
+    }
+  }
+
+  private static void checkStill(Store store, String path, StoredFile before) {
+    if (!store.find(path).equals(Optional.of(before))) {
+      throw new Moved();
+    }
+  }
+
+  private long decrypt(DecryptConfig settings, ReadableByteChannel from, String file)
+      throws IOException {
+    CRC32C checksum = new CRC32C();
+    try (OutputStream to =
+        new BufferedOutputStream(
+            new java.util.zip.CheckedOutputStream(
+                Files.newOutputStream(work.folder.file(file)), checksum),
+            1 << 18)) {
+      Cipher.find().decrypt(settings, origin.file(), Channels.newInputStream(from), to);
+    }
+    return checksum.getValue();
+  }
+}

@@ -1,0 +1,172 @@
+package dev.deltaload.feed.run;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.deltaload.DeltaloadException;
+import dev.deltaload.Input;
+import dev.deltaload.diff.Diff;
+import dev.deltaload.feed.config.FeedConfig;
+import dev.deltaload.feed.config.InboxConfig;
+import dev.deltaload.feed.deliver.Target;
+import dev.deltaload.feed.deliver.TargetContext;
+import dev.deltaload.feed.deliver.TargetProvider;
+import dev.deltaload.feed.disk.Background;
+import dev.deltaload.feed.ledger.Baseline;
+import dev.deltaload.feed.ledger.Origin;
+import dev.deltaload.feed.ledger.Run;
+import dev.deltaload.feed.state.RunFolder;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.DoubleConsumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One run while it is worked on: its record, its folder and its target. */
+final class Work implements AutoCloseable {
+  final Session session;
+  final RunFolder folder;
+  final Run.Draft draft;
+
+  private final Map<String, Background<Boolean>> syncs = new HashMap<>();
+  private @Nullable Shape shape;
+  private @Nullable Target target;
+
+  Work(Session session, Run run) {
+    this.session = session;
+    this.folder = session.folder(run);
+    this.draft = run.edit();
+  }
+
+  static Work begin(Session session, String series, Origin origin) {
+    FeedConfig feed = session.feed.forSeries(series);
+    InboxConfig inbox = feed.source().inbox();
+    String source =
+        inbox != null
+            ? inbox.folder()
+            : requireNonNullElse(requireNonNull(feed.source().extract()).table(), "query");
+    Run run =
+        session
+            .ledger
+            .runs()
+            .begin(
+                session.name, series, origin, source, feed.target().place(series), session.now());
+    session.setting.listener().started(run);
+    return new Work(session, run);
+  }
+
+  Run run() {
+    return draft.build();
+  }
+
+  FeedConfig settings() {
+    return session.feed.forSeries(run().series());
+  }
+
+  Optional<Baseline> baseline() {
+    return session.baselines().find(run().series());
+  }
+
+  Shape shape() {
+    if (shape == null) {
+      shape = new Shape(settings(), run());
+    }
+    return shape;
+  }
+
+  Target target() {
+    if (target == null) {
+      Setting setting = session.setting;
+      FeedConfig settings = settings().withCompare(shape().targetOptions());
+      target =
+          TargetProvider.find(
+              new TargetContext(
+                  setting.config(),
+                  session.name,
+                  run().series(),
+                  settings,
+                  setting.disk(),
+                  session.isDry()));
+    }
+    return target;
+  }
+
+  /** After a lost reply, the old connection is of no use. */
+  void closeTarget() {
+    Target open = target;
+    target = null;
+    try {
+      if (open != null) {
+        open.close();
+      }
+    } catch (DeltaloadException e) {
+      log(e.getMessage());
+    }
+  }
+
+  /** A comparison with this run's threads, memory and scratch folder. */
+  Diff diff(@Nullable Input old, Input now) {
+    return (old == null ? Diff.firstLoad(now) : Diff.of(old, now))
+        .threads(session.setting.threads())
+        .memory(session.setting.memory())
+        .scratch(folder.work());
+  }
+
+  <T> T step(String name, Supplier<T> step) {
+    progress(name).accept(0);
+    long start = System.nanoTime();
+    try {
+      return step.get();
+    } finally {
+      draft.took(name, (System.nanoTime() - start) / 1_000_000);
+    }
+  }
+
+  DoubleConsumer progress(String step) {
+    Run run = run();
+    return fraction -> session.setting.listener().progress(run, step, fraction);
+  }
+
+  /** Starts to make a file durable, while the run goes on. */
+  void sync(String name) {
+    if (!session.isDry()) {
+      syncs.computeIfAbsent(
+          name,
+          file ->
+              Background.start(
+                  () -> {
+                    folder.sync(file);
+                    return true;
+                  }));
+    }
+  }
+
+  /** Waits until all that {@link #sync} was given is on disk, names included. */
+  void awaitSyncs() {
+    syncs.values().forEach(Background::await);
+    syncs.clear();
+    folder.syncNames();
+  }
+
+  Run save() {
+    Run run = run();
+    session.ledger.runs().save(run);
+    return run;
+  }
+
+  void log(String line) {
+    folder.log(session.now(), line);
+  }
+
+  void warn(String warning) {
+    draft.warn(warning);
+    log("Warning: " + warning);
+  }
+
+  @Override
+  public void close() {
+    syncs.values().forEach(Background::abandon);
+    closeTarget();
+  }
+}
