@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.ServiceLoader;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.HashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.JDBC;
@@ -25,7 +25,7 @@ final class Drivers {
   private static final String FOLDER = "drivers";
 
   /** Drivers keep threads and native code, so each set of jars is loaded once. */
-  private static final Map<List<Path>, ClassLoader> LOADERS = new ConcurrentHashMap<>();
+  private static final Map<List<Path>, ClassLoader> LOADERS = new HashMap<>();
 
   private Drivers() {}
 
@@ -87,11 +87,7 @@ final class Drivers {
   private static @Nullable Connection supplied(
       String name, Path place, String url, Properties settings) throws SQLException {
     try {
-      List<Path> jars = jars(place);
-      ClassLoader loader = LOADERS.get(jars);
-      if (loader == null) {
-        LOADERS.putIfAbsent(jars, loader = load(jars));
-      }
+      ClassLoader loader = loader(jars(place));
       for (Driver driver : ServiceLoader.load(Driver.class, loader)) {
         if (driver.acceptsURL(url)) {
           return driver.connect(url, settings);
@@ -110,6 +106,15 @@ final class Drivers {
     try (Stream<Path> files = Files.list(place)) {
       return files.filter(file -> file.toString().endsWith(".jar")).sorted().toList();
     }
+  }
+
+  private static synchronized ClassLoader loader(List<Path> jars) throws IOException {
+    ClassLoader loader = LOADERS.get(jars);
+    if (loader == null) {
+      loader = load(jars);
+      LOADERS.put(jars, loader);
+    }
+    return loader;
   }
 
   private static ClassLoader load(List<Path> jars) throws IOException {

@@ -21,7 +21,8 @@ final class Load {
   private final Delta delta;
   private final Converter converter;
   private final BiConsumer<Entry, String> rejects;
-  private final long[] written = new long[Change.Kind.values().length];
+  private long added;
+  private long changed;
 
   Load(Binding binding, Delta delta, Converter converter, BiConsumer<Entry, String> rejects) {
     this.binding = binding;
@@ -62,9 +63,13 @@ final class Load {
     }
   }
 
-  /** The records of a kind that were not rejected. */
-  long written(Change.Kind kind) {
-    return kind == Change.Kind.DELETED ? delta.deleted() : written[kind.ordinal()];
+  /** The added records that were not rejected. */
+  long added() {
+    return added;
+  }
+
+  long changed() {
+    return changed;
   }
 
   private boolean mayExist(Entry entry) {
@@ -97,7 +102,7 @@ final class Load {
           }
           try {
             @Nullable String[] values = converter.record(entry);
-            written[entry.kind().ordinal()]++;
+            if (entry.kind() == Change.Kind.ADDED) { added++; } else { changed++; }
             return values;
           } catch (MisfitException e) {
             rejects.accept(entry, e.getMessage());

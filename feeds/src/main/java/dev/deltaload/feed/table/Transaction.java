@@ -62,8 +62,7 @@ final class Transaction {
     layout.finish(binding.table);
     long rejected = delivery.secureRejects();
     if (hooked) {
-      long added = load.written(Change.Kind.ADDED);
-      after.run(session, values(added, load.written(Change.Kind.CHANGED), rejected));
+      after.run(session, values(load.added(), load.changed(), rejected));
     }
     commits.record(delivery, time(last), supplied(last));
   }

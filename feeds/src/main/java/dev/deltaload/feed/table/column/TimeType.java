@@ -63,8 +63,8 @@ public record TimeType(Kind kind, int decimals, boolean asText) implements Colum
   /** A time of our own making, cut to what the column keeps. */
   public String stamp(Instant time) {
     int unit = (int) Math.pow(10, NANO_DIGITS - decimals);
-    LocalDateTime cut =
-        LocalDateTime.ofInstant(time.minusNanos(time.getNano() % unit), ZoneOffset.UTC);
+    LocalDateTime exact = LocalDateTime.ofInstant(time, ZoneOffset.UTC);
+    LocalDateTime cut = exact.minusNanos(exact.get(ChronoField.NANO_OF_SECOND) % unit);
     return spell(
         switch (kind) {
           case DATE -> cut.toLocalDate();
