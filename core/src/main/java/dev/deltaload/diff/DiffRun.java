@@ -5,18 +5,16 @@ import static dev.deltaload.Change.Kind.CHANGED;
 import static dev.deltaload.Change.Kind.DELETED;
 
 import dev.deltaload.Columns;
+import dev.deltaload.Input;
 import dev.deltaload.Summary;
 import dev.deltaload.engine.Comparison;
 import dev.deltaload.engine.Rules;
-import dev.deltaload.engine.Side;
 import dev.deltaload.engine.Sink;
-import dev.deltaload.engine.Tuning;
 import dev.deltaload.io.Scratch;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
 
 /** Carries out a {@link Diff}: opens its inputs and outputs, and runs the engine between them. */
 final class DiffRun {
@@ -33,20 +31,21 @@ final class DiffRun {
 
   Summary run() {
     try (Scratch scratch = new Scratch(diff.scratch)) {
-      Sides sides = new Sides(diff, scratch);
-      try (Outputs outputs = new Outputs(sides.inputs())) {
-        return compare(sides, outputs, scratch);
-      }
+      LocalRunner runner = new LocalRunner(diff, scratch);
+      return run(runner, runner.inputs(), scratch);
     }
   }
 
-  private Summary compare(Sides sides, Outputs outputs, Scratch scratch) {
-    Side oldSide = sides.oldSide();
-    Side newSide = sides.newSide();
-    long seed = ThreadLocalRandom.current().nextLong();
-    Rules rules = new Rules(diff.key, diff.compare, sides.files(), seed);
-    Tuning tuning =
-        diff.retune.apply(Comparison.tune(oldSide, newSide, rules, diff.threads, diff.memory));
+  /** Takes the local inputs, which no output may replace. */
+  Summary run(Runner runner, List<Input> inputs, Scratch scratch) {
+    Sides sides = new Sides(diff, runner);
+    try (Outputs outputs = new Outputs(inputs)) {
+      return compare(runner, sides, outputs, scratch);
+    }
+  }
+
+  private Summary compare(Runner runner, Sides sides, Outputs outputs, Scratch scratch) {
+    Rules rules = new Rules(diff.key, diff.compare, sides.files(), runner.seed());
     if (sides.mayFailLate() || (!checks.isEmpty() && diff.rejects == null)) {
       outputs.holdStreams(scratch);
     }
@@ -56,8 +55,12 @@ final class DiffRun {
         checks.isEmpty() ? null : new Screening(diff, checks, sides.files().get(0), sink);
 
     Comparison.Counts counts =
-        new Comparison(oldSide, newSide, rules, tuning, scratch, diff.progress)
-            .run(screening == null ? sink : screening, diff.rejects);
+        runner.compare(
+            sides.oldSide(),
+            sides.newSide(),
+            rules,
+            screening == null ? sink : screening,
+            reports.shown());
     if (screening != null) {
       counts = screening.subtractFrom(counts);
     }

@@ -12,7 +12,7 @@ import java.util.Objects;
 
 /** The start of a delta, from which the summary's hints are drawn. */
 final class HintSample {
-  private static final int RECORDS = 100;
+  static final int RECORDS = 100;
   private static final int KEYS = 10;
 
   private final List<String> key;

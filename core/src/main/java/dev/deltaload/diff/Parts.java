@@ -27,6 +27,13 @@ public final class Parts {
     return DeltaloadException.usage(side + ": no files with data. Check the path.");
   }
 
+  /** The error for a folder among the parts. */
+  public static DeltaloadException nested(String side, String folder) {
+    return DeltaloadException.usage(
+        "%s: holds the folder %s. Name the parts with a glob, as in '%s/*/*'."
+            .formatted(side, folder, side));
+  }
+
   /** A delta has one header, so it could not hold a column that only some parts have. */
   public static void checkAgree(List<SnapshotFile> parts) {
     for (int i = 1; i < parts.size() && parts.get(i).format().isFlat(); i++) {
@@ -53,9 +60,7 @@ public final class Parts {
       List<Input> parts = new ArrayList<>();
       for (Path part : folder ? list(path, "*") : expand(path)) {
         if (Files.isDirectory(part)) {
-          throw DeltaloadException.usage(
-              "%s: holds the folder %s. Name the parts with a glob, as in '%s'."
-                  .formatted(input.name(), part.getFileName(), path.resolve("*").resolve("*")));
+          throw nested(input.name(), String.valueOf(part.getFileName()));
         }
         if (Files.size(part) > 0) {
           parts.add(Input.of(part).with(input.options()));

@@ -48,6 +48,11 @@ final class Reports {
     return sinks;
   }
 
+  /** How many changes of each kind the hints, the page and the preview look at. */
+  int shown() {
+    return Math.max(diff.previewSize, onPage == null ? HintSample.RECORDS : RECORDS_ON_PAGE);
+  }
+
   List<String> hints(Comparison.Counts counts) {
     return sample.hints(counts);
   }

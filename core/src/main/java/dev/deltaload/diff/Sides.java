@@ -9,7 +9,6 @@ import dev.deltaload.engine.Rules;
 import dev.deltaload.engine.Side;
 import dev.deltaload.format.RecordWriter;
 import dev.deltaload.format.SnapshotFile;
-import dev.deltaload.io.Scratch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -19,41 +18,29 @@ import org.jspecify.annotations.Nullable;
 /** The open files of a comparison, checked to be comparable, and how to write others like them. */
 final class Sides {
   private final Diff diff;
-  private final List<Input> inputs = new ArrayList<>();
+  private final Runner runner;
   private final List<SnapshotFile> old;
   private final List<SnapshotFile> now;
-  private final List<SnapshotFile> lists;
   private final List<SnapshotFile> both = new ArrayList<>();
 
-  Sides(Diff diff, Scratch scratch) {
+  Sides(Diff diff, Runner runner) {
     this.diff = diff;
-    if (diff.old != null) {
-      if (diff.old.isStandardInput() && diff.now.isStandardInput()) {
-        throw DeltaloadException.usage("OLD and NEW cannot both be '-'. Name a file for one.");
-      }
-      inputs.addAll(Parts.of(withTypedPaths(diff.old)));
-    }
-    int oldCount = inputs.size();
-    inputs.addAll(Parts.of(withTypedPaths(diff.now)));
-    int count = inputs.size();
-    inputs.addAll(diff.unsettled);
-    List<SnapshotFile> files = Opener.openAll(inputs, diff.key, diff.threads, scratch);
-    old = files.subList(0, oldCount);
-    now = files.subList(oldCount, count);
-    lists = files.subList(count, files.size());
+    this.runner = runner;
+    old = List.copyOf(runner.oldFiles());
+    now = List.copyOf(runner.newFiles());
     both.addAll(now);
     both.addAll(old);
     checkFormats();
     Parts.checkAgree(old);
     Parts.checkAgree(now);
     if (needsEveryField()) {
-      survey(files);
+      runner.survey();
     }
     checkKey();
   }
 
   /** A type is checked on rows, so a nested path that has one must be a column. */
-  private Input withTypedPaths(Input input) {
+  static Input withTypedPaths(Diff diff, Input input) {
     if (diff.compare.types().isEmpty()) {
       return input;
     }
@@ -108,12 +95,6 @@ final class Sides {
         || converts(diff.deleted);
   }
 
-  private void survey(List<SnapshotFile> files) {
-    for (SnapshotFile file : files) {
-      file.survey(diff.threads);
-    }
-  }
-
   /** Whether a bad record can turn up after the first change has been written. */
   boolean mayFailLate() {
     for (SnapshotFile file : both) {
@@ -130,12 +111,8 @@ final class Sides {
    */
   void settleColumns() {
     if (mayFailLate() && !Parts.sameNames(oldColumns(), newColumns())) {
-      survey(both);
+      runner.survey();
     }
-  }
-
-  List<Input> inputs() {
-    return inputs;
   }
 
   /** The files of the new side, then those of the old. */
@@ -144,7 +121,7 @@ final class Sides {
   }
 
   Side oldSide() {
-    return new Side(old, lists, diff.everyKeyUnsettled);
+    return new Side(old, runner.lists(), diff.everyKeyUnsettled);
   }
 
   Side newSide() {
@@ -173,7 +150,9 @@ final class Sides {
 
   RecordWriter deletedWriter() {
     return writer(
-        old.isEmpty() || (isUnknown(old) && !lists.isEmpty()) ? now : old, diff.deleted, null);
+        old.isEmpty() || (isUnknown(old) && !runner.lists().isEmpty()) ? now : old,
+        diff.deleted,
+        null);
   }
 
   private RecordWriter writer(
@@ -183,9 +162,12 @@ final class Sides {
       model = parts.get(i);
     }
     FileFormat format = formatOf(destination);
-    if (model.format() == FileFormat.XML && isEmpty(model) && !lists.isEmpty() && format == null) {
+    if (model.format() == FileFormat.XML
+        && isEmpty(model)
+        && !runner.lists().isEmpty()
+        && format == null) {
       // Listed keys may be deleted, and a document without records has no place for them.
-      return Formats.converter(FileFormat.XML, Rules.union(lists), opColumn);
+      return Formats.converter(FileFormat.XML, Rules.union(runner.lists()), opColumn);
     }
     if (format == null || format == model.format().delta()) {
       return model.writer(opColumn);

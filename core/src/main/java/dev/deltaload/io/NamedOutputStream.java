@@ -7,10 +7,10 @@ import java.util.function.Function;
 import org.apache.commons.io.output.ProxyOutputStream;
 
 /** Reports a failed write as this stream's own, so that a copy never blames its source for it. */
-final class NamedOutputStream extends ProxyOutputStream {
+public final class NamedOutputStream extends ProxyOutputStream {
   private final Function<IOException, DeltaloadException> failure;
 
-  NamedOutputStream(OutputStream out, Function<IOException, DeltaloadException> failure) {
+  public NamedOutputStream(OutputStream out, Function<IOException, DeltaloadException> failure) {
     super(out);
     this.failure = failure;
   }
