@@ -12,11 +12,148 @@
   <artifactId>deltaload-spark</artifactId>
   <description>The comparison on Apache Spark.</description>
 
+  <properties>
+    <shaded>dev.deltaload.shaded</shaded>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.deltaload</groupId>
       <artifactId>deltaload-core</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- Only for diff's flags, messages and exit codes. -->
+    <dependency>
+      <groupId>dev.deltaload</groupId>
+      <artifactId>deltaload-cli</artifactId>
+      <version>${project.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+      <version>4.7.7</version>
+    </dependency>
+    <!-- The jar needs only Spark's core. The rest is for the benchmark's peer. -->
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-sql_2.13</artifactId>
+      <version>4.3.0</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- What spark-submit would add. -->
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g
+            --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED
+            --add-opens=java.base/java.lang.invoke=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED</argLine>
+          <environmentVariables>
+            <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
+          </environmentVariables>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <version>3.6.2</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.build.directory}/deltaload-spark.jar</outputFile>
+              <artifactSet>
+                <excludes>
+                  <!-- Native code cannot be relocated, and Spark brings this library itself. -->
+                  <exclude>com.github.luben:zstd-jni</exclude>
+                  <exclude>org.jspecify:*</exclude>
+                </excludes>
+              </artifactSet>
+              <filters>
+                <filter>
+                  <artifact>dev.deltaload:deltaload-cli</artifact>
+                  <includes>
+                    <include>dev/deltaload/cli/diff/**</include>
+                    <include>dev/deltaload/cli/shell/**</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>**/module-info.class</exclude>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/versions/**</exclude>
+                    <!-- Our XML parser must not become that of Spark and Hadoop. -->
+                    <exclude>META-INF/services/**</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <!-- Spark's own, often older, versions of these come first on the class path. -->
+              <relocations>
+                <relocation>
+                  <pattern>org.apache.commons</pattern>
+                  <shadedPattern>${shaded}.commons</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.fasterxml</pattern>
+                  <shadedPattern>${shaded}.fasterxml</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.codehaus.stax2</pattern>
+                  <shadedPattern>${shaded}.stax2</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>picocli</pattern>
+                  <shadedPattern>${shaded}.picocli</shadedPattern>
+                </relocation>
+              </relocations>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                  <mainClass>dev.deltaload.spark.Main</mainClass>
+                </transformer>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <!-- Lays out Spark's jars as an installation, for the cluster test and the benchmark. -->
+    <profile>
+      <id>servers</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>copy-dependencies</goal>
+                </goals>
+                <configuration>
+                  <includeScope>compile</includeScope>
+                  <excludeGroupIds>dev.deltaload,info.picocli,com.dynatrace,org.dhatim</excludeGroupIds>
+                  <excludeArtifactIds>aalto-xml</excludeArtifactIds>
+                  <outputDirectory>${project.build.directory}/spark-home/jars</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -1,0 +1,171 @@
+package dev.deltaload.spark;
+
+import dev.deltaload.ByteSize;
+import dev.deltaload.FileFormat;
+import dev.deltaload.Summary;
+import dev.deltaload.cli.diff.CompareFlags;
+import dev.deltaload.cli.diff.ReadFlags;
+import dev.deltaload.cli.shell.Shell;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** The options of {@code deltaload diff}, with folders on Hadoop file systems for its files. */
+@Command(
+    name = "spark-submit deltaload-spark.jar",
+    description = "Compare two snapshots on Spark, and write the delta as a folder of parts.",
+    sortOptions = false,
+    abbreviateSynopsis = true)
+final class SparkCommand implements Callable<Integer> {
+  @Parameters(index = "0", paramLabel = "OLD", description = "The earlier file, folder or glob.")
+  private String old;
+
+  @Parameters(index = "1", paramLabel = "NEW", description = "The later file, folder or glob.")
+  private String now;
+
+  @Option(
+      names = {"-k", "--key"},
+      split = ",",
+      paramLabel = "COL",
+      description = "The columns that identify a record. Default: the whole record.")
+  private List<String> key = new ArrayList<>();
+
+  @Option(
+      names = {"-o", "--output"},
+      required = true,
+      paramLabel = "FOLDER",
+      description = "Write the delta, the deleted records and the summary to this new folder.")
+  private String output = "";
+
+  @Option(
+      names = "--deleted",
+      paramLabel = "FOLDER",
+      description = "Write deleted records here too.")
+  private @Nullable String deleted;
+
+  @Option(names = "--summary", paramLabel = "FILE", description = "Write the counts here too.")
+  private @Nullable String summaryFile;
+
+  @Option(
+      names = "--changes",
+      paramLabel = "FOLDER",
+      description = "Write each key with its old and new values here, as JSON Lines.")
+  private @Nullable String changes;
+
+  @Option(
+      names = "--report",
+      paramLabel = "FILE.html",
+      description = "Write a page with the counts, a chart and the first changes here.")
+  private @Nullable String report;
+
+  @Option(
+      names = "--op-column",
+      paramLabel = "NAME",
+      description = "Put deleted records into the delta, and mark each record in this column.")
+  private @Nullable String opColumn;
+
+  @Option(
+      names = "--output-format",
+      paramLabel = "FORMAT",
+      description = "csv, json, jsonl, xml or xlsx. Default: that of the inputs.")
+  private @Nullable String outputFormat;
+
+  @Option(names = "--bom", description = "Start each UTF-8 part with a byte order mark.")
+  private boolean byteOrderMark;
+
+  @Option(names = "--exit-code", description = "Exit with 1 if the snapshots differ.")
+  private boolean exitCode;
+
+  @Mixin private CompareFlags compare;
+  @Mixin private ReadFlags read;
+
+  @Option(
+      names = {"-j", "--threads"},
+      paramLabel = "TASKS",
+      description = "How many tasks to keep busy. Default: Spark's default parallelism.")
+  private @Nullable Integer parallelism;
+
+  @Option(
+      names = "--memory",
+      paramLabel = "SIZE",
+      description = "The most that one task holds. Default: 512m, or less if the heap is small.")
+  private @Nullable ByteSize memory;
+
+  @Option(
+      names = "--split-size",
+      paramLabel = "SIZE",
+      description = "The bytes of a file that one task reads. Default: 16m to 128m.")
+  private @Nullable ByteSize splitSize;
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Show this help.")
+  boolean help;
+
+  @Option(names = "--debug", description = "Show a stack trace with an error.")
+  boolean debug;
+
+  @Spec private CommandSpec spec;
+
+  private final Function<SparkDiff, Summary> runner;
+
+  SparkCommand(Function<SparkDiff, Summary> runner) {
+    this.runner = runner;
+  }
+
+  @Override
+  public Integer call() {
+    return runner.apply(diff()).hasChanges() && exitCode ? 1 : 0;
+  }
+
+  private SparkDiff diff() {
+    // A wrong option is told before Spark has started.
+    read.options();
+    compare.options();
+    String[] arguments = spec.commandLine().getParseResult().originalArgs().toArray(String[]::new);
+    SparkDiff diff =
+        SparkDiff.of(old, now)
+            .key(key)
+            .deltaTo(output)
+            .read(() -> parse(arguments).read.options())
+            .compare(() -> parse(arguments).compare.options());
+    ifGiven(deleted, diff::deletedTo);
+    ifGiven(summaryFile, diff::summaryTo);
+    ifGiven(changes, diff::changesTo);
+    ifGiven(report, diff::reportTo);
+    ifGiven(opColumn, diff::opColumn);
+    ifGiven(outputFormat, word -> diff.outputFormat(FileFormat.parse(word)));
+    ifGiven(parallelism, diff::parallelism);
+    ifGiven(memory, diff::taskMemory);
+    ifGiven(splitSize, diff::splitSize);
+    return byteOrderMark ? diff.byteOrderMark() : diff;
+  }
+
+  /** Options hold functions and charsets, so it is the command line that travels to executors. */
+  private static SparkCommand parse(String[] arguments) {
+    SparkCommand command =
+        new SparkCommand(
+            diff -> {
+              throw new IllegalStateException("only parsed");
+            });
+    Shell.configure(new CommandLine(command)).parseArgs(arguments);
+    return command;
+  }
+
+  private static <T> void ifGiven(@Nullable T value, Consumer<T> setter) {
+    if (value != null) {
+      setter.accept(value);
+    }
+  }
+}

@@ -1,0 +1,141 @@
+package dev.deltaload.spark;
+
+import dev.deltaload.ByteSize;
+import dev.deltaload.CompareOptions;
+import dev.deltaload.DeltaloadException;
+import dev.deltaload.FileFormat;
+import dev.deltaload.ReadOptions;
+import dev.deltaload.Summary;
+import dev.deltaload.spark.run.Driver;
+import dev.deltaload.spark.run.Request;
+import java.io.Serializable;
+import java.util.List;
+import java.util.function.Supplier;
+import org.apache.spark.SparkContext;
+import org.apache.spark.api.java.JavaSparkContext;
+
+/**
+ * Compares two snapshots on Spark. Each is a file, a folder of parts or a glob, on any Hadoop file
+ * system.
+ *
+ * <pre>{@code
+ * Summary summary = SparkDiff.of(old, now).key("sku").deltaTo(folder).run(spark.sparkContext());
+ * }</pre>
+ */
+public final class SparkDiff {
+  /** Makes options, on the driver and on each executor. What a lambda captures must serialize. */
+  @FunctionalInterface
+  public interface Options<T> extends Supplier<T>, Serializable {}
+
+  final Request request;
+
+  private SparkDiff(Request request) {
+    this.request = request;
+  }
+
+  public static SparkDiff of(String old, String now) {
+    return new SparkDiff(new Request(old, now));
+  }
+
+  /** The columns that identify a record. Without any, the whole record does. */
+  public SparkDiff key(String... columns) {
+    return key(List.of(columns));
+  }
+
+  public SparkDiff key(List<String> columns) {
+    request.key = List.copyOf(columns);
+    return this;
+  }
+
+  /** How to read the files of both sides. */
+  public SparkDiff read(Options<ReadOptions> options) {
+    request.read = options;
+    return this;
+  }
+
+  public SparkDiff compare(Options<CompareOptions> options) {
+    request.compare = options;
+    return this;
+  }
+
+  /** The new folder for the delta's parts, the deleted records and the summary. It is required. */
+  public SparkDiff deltaTo(String folder) {
+    request.output = folder;
+    return this;
+  }
+
+  /** Writes the deleted records to a folder of their own, too. */
+  public SparkDiff deletedTo(String folder) {
+    request.deleted = folder;
+    return this;
+  }
+
+  /** Writes parts of JSON Lines: for each change, its key and the old and new values. */
+  public SparkDiff changesTo(String folder) {
+    request.changes = folder;
+    return this;
+  }
+
+  /** Writes the summary to a file of its own, too. */
+  public SparkDiff summaryTo(String file) {
+    request.summary = file;
+    return this;
+  }
+
+  /** Writes a self-contained HTML page with the counts and the first changes. */
+  public SparkDiff reportTo(String file) {
+    request.report = file;
+    return this;
+  }
+
+  /** Puts the deleted records into the delta, and a first column with each record's operation. */
+  public SparkDiff opColumn(String name) {
+    request.opColumn = name;
+    return this;
+  }
+
+  /** The format of the parts. By default, that of the inputs. */
+  public SparkDiff outputFormat(FileFormat format) {
+    request.outputFormat = format;
+    return this;
+  }
+
+  /** Starts each UTF-8 part with a byte order mark. */
+  public SparkDiff byteOrderMark() {
+    request.byteOrderMark = true;
+    return this;
+  }
+
+  /** How many tasks to keep busy. By default, Spark's default parallelism. */
+  public SparkDiff parallelism(int tasks) {
+    if (tasks < 1) {
+      throw DeltaloadException.usage("-j " + tasks + " is too few threads. Give 1 or more.");
+    }
+    request.slots = tasks;
+    return this;
+  }
+
+  /** The bytes of a file that one task reads. By default 16 to 128 MiB, by the parallelism. */
+  public SparkDiff splitSize(ByteSize size) {
+    if (size.bytes() < 1) {
+      throw DeltaloadException.usage("--split-size cannot be 0. Give a size, as in 128m.");
+    }
+    request.splitSize = size.bytes();
+    return this;
+  }
+
+  /** The most that one task holds before it spills: 512 MiB, or less if the heap is small. */
+  public SparkDiff taskMemory(ByteSize size) {
+    request.taskMemory = size.bytes();
+    return this;
+  }
+
+  /**
+   * Compares, and writes the outputs.
+   *
+   * @throws DeltaloadException if it fails, in which case no output has appeared
+   */
+  public Summary run(SparkContext spark) {
+    return new Driver(JavaSparkContext.fromSparkContext(spark), request).run();
+  }
+}

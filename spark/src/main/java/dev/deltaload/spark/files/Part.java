@@ -1,0 +1,83 @@
+package dev.deltaload.spark.files;
+
+import dev.deltaload.DeltaloadException;
+import dev.deltaload.diff.Parts;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One file of a side, as it was listed.
+ *
+ * @param name what messages call it
+ */
+public record Part(String name, Path path, long size, long modified) implements Serializable {
+  /** The files that a side stands for: itself, a folder's, or those that a glob matches. */
+  public static List<Part> list(Hadoop hadoop, String side) {
+    Path path = hadoop.resolve(side);
+    try {
+      FileSystem system = hadoop.fileSystem(path);
+      FileStatus named = status(system, path);
+      if (named != null && !named.isDirectory()) {
+        return List.of(new Part(side, path, named.getLen(), named.getModificationTime()));
+      }
+      FileStatus[] found = named == null ? system.globStatus(path) : system.listStatus(path);
+      if (found == null) {
+        throw DeltaloadException.usage(side + ": no such file. Check the path.");
+      }
+      return parts(side, path, found);
+    } catch (IOException e) {
+      throw DeltaloadException.io(side, "read", e);
+    }
+  }
+
+  private static @Nullable FileStatus status(FileSystem system, Path path) throws IOException {
+    try {
+      return system.getFileStatus(path);
+    } catch (FileNotFoundException e) {
+      return null;
+    }
+  }
+
+  private static List<Part> parts(String side, Path path, FileStatus[] found) {
+    Arrays.sort(found, Comparator.comparing(FileStatus::getPath));
+    List<Part> parts = new ArrayList<>();
+    for (FileStatus file : found) {
+      // What all parts have in common is spelled as the user did.
+      Path typed = new Path(side);
+      Path common = path;
+      while (!isWithin(file.getPath(), common) && typed.getParent() != null) {
+        typed = typed.getParent();
+        common = common.getParent();
+      }
+      String below = common.toUri().relativize(file.getPath().toUri()).getPath();
+      if (!Arrays.stream(below.split("/", -1)).allMatch(Parts::isPart)) {
+        continue;
+      }
+      if (file.isDirectory()) {
+        throw Parts.nested(side, file.getPath().getName());
+      }
+      if (file.getLen() > 0) {
+        String name = typed.toString().isEmpty() ? below : typed + "/" + below;
+        parts.add(new Part(name, file.getPath(), file.getLen(), file.getModificationTime()));
+      }
+    }
+    if (parts.isEmpty()) {
+      throw Parts.none(side);
+    }
+    return parts;
+  }
+
+  /** Whether one full path is another, or lies below it. */
+  static boolean isWithin(Path inner, Path outer) {
+    return !outer.toUri().relativize(inner.toUri()).isAbsolute();
+  }
+}

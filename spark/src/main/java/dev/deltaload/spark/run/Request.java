@@ -1,0 +1,62 @@
+package dev.deltaload.spark.run;
+
+import dev.deltaload.CompareOptions;
+import dev.deltaload.FileFormat;
+import dev.deltaload.Input;
+import dev.deltaload.ReadOptions;
+import dev.deltaload.diff.Diff;
+import java.io.Serializable;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** What the user asked for. Every machine makes its own {@link Diff} of it. */
+public final class Request implements Serializable {
+  public final String old;
+  public final String now;
+  public List<String> key = List.of();
+  public Supplier<ReadOptions> read =
+      (Supplier<ReadOptions> & Serializable) () -> ReadOptions.DEFAULTS;
+  public Supplier<CompareOptions> compare =
+      (Supplier<CompareOptions> & Serializable) () -> CompareOptions.DEFAULTS;
+  public @Nullable String opColumn;
+  public @Nullable FileFormat outputFormat;
+  public boolean byteOrderMark;
+
+  public @Nullable String output;
+  public @Nullable String deleted;
+  public @Nullable String changes;
+  public @Nullable String summary;
+  public @Nullable String report;
+
+  /** Zero leaves the choice to the driver. */
+  public long splitSize;
+
+  public int slots;
+  public long taskMemory = 512L << 20;
+
+  /** Lets tests make keys collide. */
+  public long keyMask = -1;
+
+  public Request(String old, String now) {
+    this.old = old;
+    this.now = now;
+  }
+
+  /** The comparison, with no outputs yet. Its inputs are only names: a runner has the files. */
+  Diff diff() {
+    ReadOptions options = read.get();
+    Diff diff =
+        Diff.of(new Input(Path.of(""), old, options), new Input(Path.of(""), now, options))
+            .key(key)
+            .compare(compare.get());
+    if (opColumn != null) {
+      diff.opColumn(opColumn);
+    }
+    if (outputFormat != null) {
+      diff.outputFormat(outputFormat);
+    }
+    return byteOrderMark ? diff.byteOrderMark() : diff;
+  }
+}

@@ -1,0 +1,27 @@
+package dev.deltaload.spark.run;
+
+import dev.deltaload.spark.files.Draft;
+import dev.deltaload.spark.files.Hadoop;
+import java.io.Serializable;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * What every task of one comparison knows from the start.
+ *
+ * @param drafts the outputs that tasks write parts of
+ * @param cores how many tasks share an executor's heap, or 0 if that depends on its machine
+ */
+record Run(Request request, Hadoop hadoop, Map<Output, Draft> drafts, long seed, int cores)
+    implements Serializable {
+  Draft draft(Output output) {
+    return Objects.requireNonNull(drafts.get(output));
+  }
+
+  /** What a task on this machine may hold. Spark's own buffers need the larger share of a heap. */
+  long taskMemory() {
+    Runtime runtime = Runtime.getRuntime();
+    int sharing = cores > 0 ? cores : runtime.availableProcessors();
+    return Math.min(request.taskMemory, runtime.maxMemory() * 2 / 5 / sharing);
+  }
+}
