@@ -71,7 +71,14 @@ final class DuckDb {
             String.join(", ", key));
   }
 
-  private static String read(Path file, Recipe recipe, Side side) {
+  static String read(Path file, Recipe recipe, Side side) {
+    String columns =
+        recipe.header(side).stream().map(name -> name + ": 'VARCHAR'").collect(joining(", "));
+    if (file.toString().matches(".*\\.jsonl?")) {
+      String format = file.toString().endsWith("l") ? "newline_delimited" : "array";
+      return "read_json(%s, format = '%s', columns = {%s})"
+          .formatted(literal(file), format, columns);
+    }
     return """
         read_csv(%s, auto_detect = false, header = true, delim = ',', quote = '"', escape = '"',
                  new_line = '%s', encoding = '%s', columns = {%s})
@@ -82,7 +89,7 @@ final class DuckDb {
             // Windows-1252 needs an extension. Latin-1 is built in, and agrees on the generated
             // text.
             recipe.has(Quirk.WINDOWS_1252) ? "latin-1" : "utf-8",
-            recipe.header(side).stream().map(name -> name + ": 'VARCHAR'").collect(joining(", ")));
+            columns);
   }
 
   static Counts counts(Path delta) throws IOException {

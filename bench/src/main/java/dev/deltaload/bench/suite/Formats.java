@@ -1,0 +1,49 @@
+package dev.deltaload.bench.suite;
+
+import dev.deltaload.bench.data.Recipe;
+import dev.deltaload.bench.data.Table;
+import dev.deltaload.bench.race.Contender;
+import dev.deltaload.bench.race.Workload;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The catalog in the formats other than CSV. */
+final class Formats {
+  private Formats() {}
+
+  static List<Workload> workloads() {
+    Table catalog = Table.catalog();
+    return List.of(
+        workload(Recipe.of("xml", catalog, 1_000_000), "xml"),
+        workload(Recipe.of("json", catalog, 1_000_000), "json"),
+        workload(Recipe.of("jsonl", catalog, 2_000_000), "jsonl"),
+        workload(Recipe.of("jsonl-ignore-columns", catalog.stamped(), 1_000_000), "jsonl"),
+        workload(Recipe.of("xlsx", catalog, 200_000), "xlsx"));
+  }
+
+  private static Workload workload(Recipe recipe, String format) {
+    return new Workload(
+        recipe.name(),
+        setting -> {
+          Comparison job = Conversion.of(Comparison.prepare(recipe, setting), format);
+          Contender peer =
+              switch (format) {
+                case "xml" -> bareRead("aalto", job);
+                case "xlsx" -> bareRead("fastexcel", job);
+                default -> DuckDb.diff(job);
+              };
+          return List.of(new Deltaload(setting).diff(job), peer);
+        });
+  }
+
+  /** A library that only parses both files, one on each core, and compares nothing. */
+  private static Contender bareRead(String library, Comparison job) {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(List.of("-XX:+UseSerialGC", "-cp", System.getProperty("java.class.path")));
+    command.add(BareReadMain.class.getName());
+    command.addAll(job.files());
+    return Contender.of(library, command);
+  }
+}
