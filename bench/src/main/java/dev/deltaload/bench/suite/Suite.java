@@ -9,6 +9,7 @@ public record Suite(String name, List<Workload> workloads) {
     return List.of(
         new Suite("headline", Headline.workloads()),
         new Suite("width", Width.workloads()),
+        new Suite("formats", Formats.workloads()),
         new Suite("feed", Feed.workloads()),
         new Suite("mapping", Mapped.workloads()),
         new Suite("databases", Databases.workloads()));
