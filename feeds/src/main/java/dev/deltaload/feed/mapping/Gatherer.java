@@ -22,7 +22,9 @@ final class Gatherer {
   private final Piles.Writer writer;
   private final boolean takesLast;
 
-  /** In each place, a word with the length and the pile, and then the addend. Likewise the batch. */
+  /**
+   * In each place, a word with the length and the pile, and then the addend. Likewise the batch.
+   */
   private long[] places = new long[0];
 
   private final long[] batch = new long[BATCH * MAX_WIDTH + 1];
@@ -101,7 +103,8 @@ final class Gatherer {
       for (int i = 1; i <= addend.amounts; i++) {
         places[to + i] = Amounts.add(places[to + i], batch[from + i]);
       }
-      places[to] = takesLast ? Math.max(places[to], batch[from]) : Math.min(places[to], batch[from]);
+      places[to] =
+          takesLast ? Math.max(places[to], batch[from]) : Math.min(places[to], batch[from]);
     }
     return plain;
   }

@@ -45,6 +45,9 @@ public final class Mapping {
     this.plan = new Plan(feed, read == null ? Map.of() : read.types());
     this.view = new SourceView(plan);
     this.prepares = !view.suffices();
+    if (prepares) {
+      PlanRules.checkPrepared(plan);
+    }
     this.schema = read == null ? null : read.withTypes(plan.declaredFieldTypes());
     this.runFolder = runFolder;
   }
@@ -76,13 +79,14 @@ public final class Mapping {
   /** Changes whenever the same compared snapshot would come to mean other rows in the target. */
   public String definition() {
     List<String> parts = new ArrayList<>();
-    if (prepares) {
-      parts.add("prepared");
-    } else if (!isIdentity()) {
-      parts.add("select " + plan.config.select() + " drop " + plan.config.drop());
-      for (TargetColumn c : plan.declared()) {
-        parts.add(
-            c.name() + " = " + c.input() + " or " + c.config().default_() + " as " + c.type());
+    if (!isIdentity()) {
+      parts.add((prepares ? "prepare " : "convert ") + plan.config.select() + plan.config.drop());
+    }
+    for (TargetColumn column : plan.declared()) {
+      if (!prepares || !column.input().equals(Template.field(column.name()))) {
+        // In a prepared snapshot the values speak for themselves, but for the run's.
+        boolean shows = prepares && !column.input().variesByRun();
+        parts.add(shows ? column.name() : column.declaration());
       }
     }
     types().forEach((name, type) -> parts.add(Columns.fold(name) + " is " + type));

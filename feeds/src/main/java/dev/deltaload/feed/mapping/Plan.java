@@ -8,6 +8,7 @@ import dev.deltaload.DeltaloadException;
 import dev.deltaload.feed.config.ColumnConfig;
 import dev.deltaload.feed.config.Condition;
 import dev.deltaload.feed.config.FeedConfig;
+import dev.deltaload.feed.config.InboxConfig;
 import dev.deltaload.feed.config.MappingConfig;
 import dev.deltaload.value.ValueType;
 import java.util.ArrayList;
@@ -129,8 +130,11 @@ final class Plan {
     return isKey(column) || among(config.select(), column);
   }
 
+  /** The column that marks deletes is the run's to remove. */
   boolean loads(String column) {
-    return (config.select().isEmpty() || isNamed(column)) && !among(config.drop(), column);
+    InboxConfig inbox = feed.source().inbox();
+    return (inbox != null && inbox.opColumn() != null && same(inbox.opColumn(), column))
+        || ((config.select().isEmpty() || isNamed(column)) && !among(config.drop(), column));
   }
 
   /** Whether a target column can cause a change. */

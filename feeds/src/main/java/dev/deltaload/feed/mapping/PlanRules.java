@@ -2,6 +2,7 @@ package dev.deltaload.feed.mapping;
 
 import dev.deltaload.DeltaloadException;
 import dev.deltaload.feed.config.FeedConfig;
+import dev.deltaload.feed.config.InboxConfig;
 import dev.deltaload.feed.config.MappingConfig;
 
 /** The mapping settings that contradict each other, or the rest of the feed. */
@@ -25,6 +26,21 @@ final class PlanRules {
       refuse(!plan.loads(name), "'%s' is part of the key, so it cannot be dropped.", name);
     }
     plan.declared().forEach(column -> check(plan, column));
+  }
+
+  /** The deletes in a file of changes must reach the prepared snapshot, to be mapped too. */
+  static void checkPrepared(Plan plan) {
+    InboxConfig inbox = plan.feed.source().inbox();
+    if (inbox != null && plan.feed.mode() == FeedConfig.Mode.CHANGES) {
+      refuse(
+          inbox.deletedFolder() != null,
+          "the records in a deleted_folder cannot go through maps, filters or a computed key."
+              + " Send deletes with an op_column instead.");
+      refuse(
+          inbox.opColumn() == null && !plan.config.select().isEmpty(),
+          "select could remove the column that marks deletes. Name that as the source's op_column,"
+              + " or use drop.");
+    }
   }
 
   private static void check(Plan plan, TargetColumn column) {

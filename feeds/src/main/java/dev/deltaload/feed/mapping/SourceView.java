@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.deltaload.Columns;
 import dev.deltaload.CompareOptions;
+import dev.deltaload.value.ValueType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -46,12 +47,16 @@ final class SourceView {
   CompareOptions compare() {
     Map<String, Integer> round = new HashMap<>();
     asked.round().forEach((name, places) -> ownField(name).forEach(f -> round.put(f, places)));
+    Map<String, ValueType> types = new HashMap<>(asked.types());
     Map<String, UnaryOperator<String>> normalizers = new HashMap<>(asked.normalizers());
+    // Unlike a type, a normalizer may name a column that the files lack, as a schema's can be.
     for (String field : Stream.concat(plan.typedFields(), plan.fields().stream()).toList()) {
       List<TargetColumn> readers = plan.readers(field);
       if (readers.size() == 1 && readers.get(0).input().isField()) {
         TargetColumn column = readers.get(0);
-        if (!column.isText() || column.config().default_() != null) {
+        if (column.key() && !column.isText()) {
+          types.put(Columns.fold(field), column.type());
+        } else if (!column.isText() || column.config().default_() != null) {
           normalizers.put(Columns.fold(field), text -> comparable(column, text));
         }
       }
@@ -69,7 +74,7 @@ final class SourceView {
         asked.trim(),
         asked.ignoreCase(),
         round,
-        asked.types(),
+        types,
         normalizers);
   }
 

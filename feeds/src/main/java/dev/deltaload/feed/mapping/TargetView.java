@@ -26,7 +26,15 @@ final class TargetView {
     Map<String, Integer> round = new HashMap<>(asked.round());
     round.keySet().removeIf(name -> !plan.loads(name));
     Map<String, UnaryOperator<String>> normalizers = new HashMap<>(asked.normalizers());
-    types.forEach((name, type) -> normalizers.put(name, type::comparable));
+    Map<String, ValueType> keyTypes = new HashMap<>(asked.types());
+    types.forEach(
+        (name, type) -> {
+          if (Plan.among(plan.feed.key(), name)) {
+            keyTypes.put(name, type);
+          } else if (type.kind() != ValueType.Kind.TEXT) {
+            normalizers.put(name, type::comparable);
+          }
+        });
     for (TargetColumn column : stamped) {
       if (column.input().fields().stream().allMatch(field -> showsElsewhere(plan, field))) {
         ignored.add(column.name());
@@ -39,7 +47,7 @@ final class TargetView {
         asked.trim(),
         asked.ignoreCase(),
         round,
-        asked.types(),
+        keyTypes,
         normalizers);
   }
 

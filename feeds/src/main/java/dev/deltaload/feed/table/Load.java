@@ -102,7 +102,11 @@ final class Load {
           }
           try {
             @Nullable String[] values = converter.record(entry);
-            if (entry.kind() == Change.Kind.ADDED) { added++; } else { changed++; }
+            if (entry.kind() == Change.Kind.ADDED) {
+              added++;
+            } else {
+              changed++;
+            }
             return values;
           } catch (MisfitException e) {
             rejects.accept(entry, e.getMessage());

@@ -1,6 +1,5 @@
 package dev.deltaload.feed.table;
 
-import dev.deltaload.Change;
 import dev.deltaload.Columns;
 import dev.deltaload.DeltaloadException;
 import dev.deltaload.feed.deliver.Delivery;

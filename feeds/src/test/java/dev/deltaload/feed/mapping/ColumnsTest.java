@@ -124,6 +124,39 @@ class ColumnsTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"", PREPARED})
+  void aNestedFieldBecomesAColumn(String filter) {
+    String json = "[{\"id\": 1, \"size\": {\"w\": 2.50, \"h\": 3}}]";
+    String feed =
+        "key: [id]\ncolumns: {w: {from: size.w, type: decimal}, h: {template: '{size.h}cm'}}\n";
+    assertThat(load(feed + "drop: [size]" + filter, "a.json", json))
+        .containsExactly("{id=1, w=2.5, h=3cm}");
+    for (String choice : List.of("select: [w]", "drop: [size, h]")) {
+      String settings = feed + choice + filter;
+      assertThat(changes(settings, ".json", json, json.replace("3", "4"))).isZero();
+      assertThat(changes(settings, ".json", json, json.replace("2.50", "2.5"))).isZero();
+      assertThat(changes(settings, ".json", json, json.replace("2.50", "2.6"))).isOne();
+    }
+    String xml = "<r><p id='1'><size unit='cm'><w>2</w></size></p></r>";
+    String paths = "key: [id]\nselect: [w, u]\ncolumns: {id: {from: '@id'}, w: {from: size/w},";
+    assertThat(load(paths + " u: {from: size/@unit}}" + filter, "a.xml", xml))
+        .containsExactly("{id=1, w=2, u=cm}");
+  }
+
+  @Test
+  void aSchemaTypesAndChecksWhatIsPrepared() {
+    shop.write(
+        "s.json",
+        """
+        {"properties": {"id": {"type": "integer"}, "n": {"type": "number", "maximum": 9}}}
+        """);
+    String feed = "schema: s.json\nkey: [id]\ncolumns: {n: {type: decimal, locale: de}}" + PREPARED;
+    assertThat(shop.records(feed, "id;n\n01;1,50\n2;9,5")).containsExactly("1,1.5");
+    assertThat(shop.rejects).singleElement().extracting(r -> r.key()).isEqualTo(List.of("2"));
+    assertThat(shop.mapping(feed).types()).hasToString("{id=integer, n=decimal}");
+  }
+
   @Test
   void anEmptyTypedKeyIsAFault() {
     Conversion conversion =
