@@ -10,7 +10,12 @@ import dev.deltaload.Row;
 import dev.deltaload.engine.Cursor;
 import dev.deltaload.engine.Rules;
 import dev.deltaload.format.SnapshotFile;
+import dev.deltaload.format.tree.Node;
+import dev.deltaload.format.tree.TreeCursor;
+import dev.deltaload.io.Bytes;
 import dev.deltaload.io.Scratch;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.ObjLongConsumer;
@@ -76,6 +81,44 @@ public final class Snapshot implements AutoCloseable {
         records.accept(cursor.row(), file.lineAt(cursor.position()));
       }
     }
+  }
+
+  /**
+   * Passes on each record with the order, nesting and kinds of its values, and fails on a bad one.
+   * This is for Deltaload's own use: the nodes may change in any release.
+   */
+  public void forEachTree(Consumer<Node> records) {
+    List<String> names = columns().names();
+    Cursor cursor = file.cursor(rules, BLOCK_SIZE);
+    while (cursor.next()) {
+      if (cursor.isBad()) {
+        throw cursor.reject().toError();
+      }
+      if (cursor instanceof TreeCursor tree) {
+        records.accept(tree.record());
+        continue;
+      }
+      Row row = cursor.row();
+      List<Node> members = new ArrayList<>(names.size());
+      for (int i = 0; i < names.size(); i++) {
+        String value = row.get(i);
+        if (value != null) {
+          members.add(Node.leaf(names.get(i), Node.Kind.TEXT, value));
+        }
+      }
+      records.accept(Node.branch("", Node.Kind.OBJECT, members));
+    }
+  }
+
+  /** The file without its records, as an empty delta of it would be. */
+  public byte[] wrapper() {
+    Bytes bytes = new Bytes();
+    try {
+      file.writer(null).begin(bytes, false).close();
+    } catch (IOException e) {
+      throw DeltaloadException.io(file.name(), "read", e);
+    }
+    return bytes.toArray();
   }
 
   /** Passes on the records in segments of so many, in order, and fails on a bad one. */

@@ -8,6 +8,7 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Function;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -86,6 +87,12 @@ public final class Html {
 
   /** A table of records, with the old value beside the new one in each changed cell. */
   public static String changes(List<String> key, List<Change> changes) {
+    return changes(key, changes, change -> null);
+  }
+
+  /** As {@link #changes(List, List)}, with each key linked to a URL of the caller's, if any. */
+  public static String changes(
+      List<String> key, List<Change> changes, Function<Change, @Nullable String> link) {
     List<String> all = Grid.columns(key, changes);
     List<String> columns = all.subList(0, Math.min(all.size(), MAX_COLUMNS));
     StringBuilder html =
@@ -98,7 +105,8 @@ public final class Html {
       html.append("<tr class=\"dl-" + kind + "\"><td><span class=\"dl-badge\">" + kind);
       html.append("</span></td>");
       for (int i = 0; i < columns.size(); i++) {
-        html.append(cell(Grid.cell(change, columns.get(i)), i < key.size()));
+        Grid.Cell cell = Grid.cell(change, columns.get(i));
+        html.append(i < key.size() ? keyCell(cell, link.apply(change)) : cell(cell));
       }
       html.append("</tr>\n");
     }
@@ -106,9 +114,16 @@ public final class Html {
     return html + leftOut(columns.size(), all.size(), "columns");
   }
 
-  private static String cell(Grid.Cell cell, boolean isKey) {
+  private static String keyCell(Grid.Cell cell, @Nullable String url) {
+    String shown = text(cell.value());
+    return "<th scope=\"row\">"
+        + (url == null ? shown : "<a href=\"" + escape(url) + "\">" + shown + "</a>")
+        + "</th>";
+  }
+
+  private static String cell(Grid.Cell cell) {
     if (!cell.changed()) {
-      return (isKey ? "<th scope=\"row\">%s</th>" : "<td>%s</td>").formatted(text(cell.value()));
+      return "<td>" + text(cell.value()) + "</td>";
     }
     return "<td class=\"dl-edit\">"
         + side("del", cell.old(), cell.value())

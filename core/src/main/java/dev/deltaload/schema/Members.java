@@ -74,8 +74,6 @@ final class Members {
 
   /** Attributes such as {@code xsi:type} need no declaration, and a path leads into a field. */
   private boolean isExempt(String name) {
-    return name.startsWith("@")
-        || name.equals(Shape.TEXT)
-        || find(name.split("[./]", 2)[0]) != null;
+    return name.startsWith("@") || name.startsWith("#") || find(name.split("[./]", 2)[0]) != null;
   }
 }

@@ -95,10 +95,6 @@ final class XsdReader {
   /** The shape of an element or an attribute. */
   private Shape declared(Element declaration) {
     Shape shape = typeOf(declaration, "type");
-    String ours = declaration.getAttributeNS(Schema.XML_NAMESPACE, "type");
-    if (!ours.isEmpty()) {
-      shape = shape.withType(ValueType.valueOf(ours));
-    }
     if (declaration.hasAttribute("fixed")) {
       shape = shape.with(Facet.oneOf(List.of(declaration.getAttribute("fixed"))));
     }
@@ -109,6 +105,9 @@ final class XsdReader {
 
   /** The type that an attribute of this element names, or else the one defined inside it. */
   private Shape typeOf(Element owner, String attribute) {
+    if (owner.hasAttributeNS(Schema.XML_NAMESPACE, "type")) {
+      return Shape.of(ValueType.valueOf(owner.getAttributeNS(Schema.XML_NAMESPACE, "type")), true);
+    }
     if (owner.hasAttribute(attribute)) {
       return named(owner, owner.getAttribute(attribute));
     }
@@ -166,7 +165,9 @@ final class XsdReader {
     private boolean open;
 
     Shape of(Element complexType) {
-      children(complexType).forEach(child -> add(child, true, false));
+      // A record holds mixed content as one value, in which single elements cannot be missed.
+      boolean mixed = complexType.getAttribute("mixed").matches("true|1");
+      children(complexType).forEach(child -> add(child, !mixed, false));
       return Shape.of(new Members(fields.values(), open ? Shape.ANY : null), true);
     }
 

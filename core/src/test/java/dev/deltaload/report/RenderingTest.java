@@ -30,7 +30,12 @@ class RenderingTest {
     List<String> all = List.of(markup);
     Summary summary = new Summary(0, 900, 0, 0, 0, all, all, all, Map.of(markup, 900L), all, all);
     String html =
-        new ReportPage(markup, markup, all, summary, List.of(changed(markup, markup, markup + 1)))
+        new ReportPage(
+                markup,
+                markup,
+                List.of(markup + "key"),
+                summary,
+                List.of(changed(markup, markup, markup + 1)))
             .html();
     assertThat(html)
         .doesNotContain("<script", "http:", "https:", "url(")
@@ -51,6 +56,12 @@ class RenderingTest {
     assertThat(Html.changes(KEY, List.of(changed("text", same + "old" + same, same + "new"))))
         .contains("xold", "xnew")
         .hasSizeLessThan(1000);
+  }
+
+  @Test
+  void keysCanBeLinks() {
+    assertThat(Html.changes(KEY, List.of(changed("a", "1", "2")), change -> "/r?a=1&b=\""))
+        .contains("<a href=\"/r?a=1&amp;b=&quot;\">1</a>");
   }
 
   @Test

@@ -1,12 +1,60 @@
 package dev.deltaload.cli.sample;
 
+import dev.deltaload.DeltaloadException;
+import dev.deltaload.Input;
+import dev.deltaload.cli.diff.ReadFlags;
 import dev.deltaload.cli.shell.Console;
+import dev.deltaload.diff.Diff;
+import dev.deltaload.infer.Sample;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 /** {@code deltaload init}. */
-@Command(hidden = true)
+@Command(
+    description = "Write a feed for files like this one into deltaload.yaml.",
+    sortOptions = false,
+    abbreviateSynopsis = true)
 public final class InitCommand implements Callable<Integer> {
+  private static final Path USUAL = Path.of("deltaload.yaml");
+
+  @Parameters(paramLabel = "SAMPLE", description = "One export, in the folder where they arrive.")
+  private Path file;
+
+  @Option(
+      names = {"-k", "--key"},
+      split = ",",
+      paramLabel = "COL",
+      description = "The columns that identify a record. Default: some that are unique in it.")
+  private List<String> key = new ArrayList<>();
+
+  @Option(
+      names = "--prefix",
+      paramLabel = "TEXT",
+      description = "Put this before the name of the feed and its table.")
+  private String prefix = "";
+
+  @Option(
+      names = {"-c", "--config"},
+      paramLabel = "FILE",
+      description = "The file to write or add to, or - to print. Default: deltaload.yaml.")
+  private Path config = USUAL;
+
+  @Mixin private ReadFlags read;
+  @Spec private CommandSpec spec;
+
   private final Console console;
 
   public InitCommand(Console console) {
@@ -15,7 +63,61 @@ public final class InitCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    console.error("This command is not built yet.");
-    return 2;
+    if (!prefix.matches("(\\p{L}[\\p{L}\\p{N}_]{0,21})?")) {
+      throw DeltaloadException.usage("--prefix takes up to 22 letters, digits and _, as in crm.");
+    }
+    if (TextOutput.isStandardOutput(file) || (Files.exists(file) && !Files.isRegularFile(file))) {
+      throw DeltaloadException.usage(file + ": is no file. Name an export where it arrives.");
+    }
+    Input input = Input.of(file).with(read.options());
+    Sample sample = Sample.of(input, key);
+    sample.warnings().forEach(console::warning);
+    if (!key.isEmpty()) {
+      // Fails, with both lines, if the key repeats.
+      Diff.firstLoad(input).key(key).run();
+    }
+    SampleName name = new SampleName(String.valueOf(file.getFileName()));
+    FeedDraft draft =
+        new FeedDraft(
+            prefix + (prefix.isEmpty() || prefix.endsWith("_") ? "" : "_") + name.feed(),
+            folder(),
+            name.pattern(),
+            readOptions(),
+            key.isEmpty() ? sample.proposeKey() : key,
+            sample);
+    TextOutput.write(ConfigText.with(draft, config), config, file, console);
+    if (!TextOutput.isStandardOutput(config)) {
+      String keyed = draft.key().isEmpty() ? "no key" : "key " + String.join(", ", draft.key());
+      console.say(config + ": added the feed " + draft.name() + ", with " + keyed + ".");
+      console.say("Next: deltaload run" + (config.equals(USUAL) ? "" : " -c " + config));
+    }
+    return 0;
+  }
+
+  /** The sample's folder: relative, if it lies within the configuration's. */
+  private String folder() {
+    Path base = parent(config);
+    Path folder = parent(file);
+    String path = (folder.startsWith(base) ? base.relativize(folder) : folder).toString();
+    return path.isEmpty() ? "." : path;
+  }
+
+  private static Path parent(Path path) {
+    return Objects.requireNonNull(path.toAbsolutePath().normalize().getParent());
+  }
+
+  /** The read options that were typed. A feed's {@code format} has the same names. */
+  private Map<String, String> readOptions() {
+    Map<String, String> options = new LinkedHashMap<>();
+    for (OptionSpec option : spec.commandLine().getParseResult().matchedOptions()) {
+      if (Objects.requireNonNull(spec.mixins().get("read")).options().contains(option)) {
+        List<String> typed = option.originalStringValues();
+        String value = typed.isEmpty() ? "true" : typed.get(typed.size() - 1);
+        options.put(
+            option.longestName().substring(2).replace('-', '_'),
+            value.matches("true|false|\\d+") ? value : FeedDraft.scalar(value));
+      }
+    }
+    return options;
   }
 }

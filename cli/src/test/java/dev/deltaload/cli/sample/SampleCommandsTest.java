@@ -1,0 +1,159 @@
+package dev.deltaload.cli.sample;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.deltaload.cli.Workspace;
+import dev.deltaload.cli.Workspace.Result;
+import dev.deltaload.feed.config.Config;
+import dev.deltaload.feed.config.FilePattern;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SampleCommandsTest {
+  private static final String SAMPLE = "products_20270104.csv";
+  private static final String INIT = "init @" + SAMPLE + " -c @deltaload.yaml";
+
+  private Workspace here;
+
+  @BeforeEach
+  void oneExport(@TempDir Path folder) throws IOException {
+    here = new Workspace(folder);
+    here.write(SAMPLE, "sku;price;since\n007;12,50;03/04/2027\n8;1;\n9;2;05/06/2027\n");
+  }
+
+  @Test
+  void schemaPrintsATable() {
+    assertThat(here.run("schema @" + SAMPLE).out())
+        .isEqualTo(
+            """
+            column  type        filled  example     note
+            sku     text        3       007         a code: leading zeros or over 15 digits
+            price   decimal@de  3       12,50
+            since   text        2       03/04/2027  ambiguous date: set locale en-GB if the day \
+            comes first, en-US if the month does
+
+            3 records
+            """);
+  }
+
+  @Test
+  void schemaTakesItsFormFromTheOptionOrTheName() throws IOException {
+    assertThat(here.run("schema @" + SAMPLE + " --as json-schema").out()).contains("\"$schema\"");
+    here.run("schema @" + SAMPLE + " -o @s.xsd");
+    assertThat(here.read("s.xsd")).contains("<xs:element name=\"sku\" type=\"xs:string\"/>");
+    assertThat(here.run("schema @" + SAMPLE + " --as yaml").exit()).isEqualTo(2);
+    assertThat(here.run("schema @" + SAMPLE + " -o @" + SAMPLE).err()).contains("is the sample");
+  }
+
+  @Test
+  void missingHeaderIsNoticed() throws IOException {
+    here.write("a.csv", "x,1.5\ny,2.5\n");
+    assertThat(here.run("schema @a.csv").err()).contains("'1.5'", "--no-header");
+    assertThat(here.run("schema @a.csv --no-header").err()).isEmpty();
+  }
+
+  @Test
+  void initWritesAShortFeed() throws IOException {
+    assertThat(here.run(INIT + " -d ;").exit()).isZero();
+    assertThat(here.read("deltaload.yaml").lines().filter(line -> !line.strip().startsWith("#")))
+        .containsExactly(
+            "feeds:",
+            "  products:",
+            "    source: {folder: ., match: \"products_{yyyyMMdd}.csv\"}",
+            "    format: {delimiter: \";\"}",
+            "    key: [sku]",
+            "    columns:",
+            "      price: {type: decimal, locale: de}",
+            "    target: {table: products}");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          a.csv   | a: ${b} #,"c""[",d\\n007,1.5,2027-03-04\\n7,2,        |
+          a.csv   | 1,x,1.5\\n2,x,2\\nend                                  | --no-header --skip-footer 1
+          a.csv   | account,amount\\n1,5.5\\n1,6                           |
+          a.xml   | <r><i><id>1</id><p>1.5</p></i><i><id>2</id></i></r>    |
+          a.jsonl | {"id":1,"p":1.5}\\n{"id":2,"t":[1]}                    |
+          a.json  | {"d":[{"id":1,"ok":true},{"id":2}]}                    | --records d
+          """)
+  void whatInitWritesRunsAsItIs(String name, String text, String options) throws IOException {
+    here.write(name, text.replace("\\n", "\n") + "\n");
+    Files.setLastModifiedTime(here.folder().resolve(name), FileTime.fromMillis(0));
+    here.run("init @" + name + " -c @deltaload.yaml " + (options == null ? "" : options));
+    Result run = here.run("run -c @deltaload.yaml --json");
+    assertThat(run.out().replace(" ", ""))
+        .as(run.err() + here.read("deltaload.yaml"))
+        .contains("\"status\":\"loaded\"", "\"added\":2");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"s.xsd", "s.json"})
+  void feedRejectsWhatBreaksAnInferredSchema(String schema) throws IOException {
+    here.run("schema @" + SAMPLE + " -o @" + schema);
+    here.write("next.csv", "sku;price\n1;1,5\n2;free\n3;\n");
+    here.write(
+        "deltaload.yaml",
+        """
+        feeds:
+          products:
+            source: {folder: ., match: next.csv, min_age: 0s}
+            schema: %s
+            key: [sku]
+            guard: {max_rejects: 2}
+            target: {table: products}
+        """
+            .formatted(schema));
+    Result run = here.run("run -c @deltaload.yaml --json");
+    assertThat(run.out().replace(" ", "")).as(run.err()).contains("\"added\":1", "\"rejected\":2");
+  }
+
+  @Test
+  void initAddsToAConfigurationAndReplacesNothing() throws IOException {
+    String mine = "# mine\nfeeds:\n    products: {source: {folder: in}, target: {folder: out}}";
+    here.write("deltaload.yaml", mine);
+    assertThat(here.run(INIT).err()).contains("has a feed products already", "--prefix");
+    assertThat(here.read("deltaload.yaml")).isEqualTo(mine);
+
+    here.run(INIT + " --prefix crm");
+    assertThat(here.read("deltaload.yaml")).startsWith(mine);
+    assertThat(Config.read(here.folder().resolve("deltaload.yaml")).feeds())
+        .containsOnlyKeys("products", "crm_products");
+  }
+
+  @Test
+  void initRefusesAKeyThatRepeats() throws IOException {
+    here.write(SAMPLE, "sku,price\n1,1\n2,1\n");
+    assertThat(here.run(INIT + " -k price").exit()).isEqualTo(3);
+    assertThat(here.files()).containsExactly(SAMPLE);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "products.csv, products, products.csv",
+    "Price List 2027-01-04.xlsx, price_list, Price List *.xlsx",
+    "orders_20270104_093000.csv.gz, orders, orders_{yyyyMMdd}_{HHmmss}.csv.gz",
+    "20270104-s3_items.json, s3_items, {yyyyMMdd}-s3_items.json",
+    "stock_04.01.2027.csv, stock, stock_*.csv",
+    "export_17.csv, export, export_*.csv",
+    "{odd}.csv, odd, ?odd}.csv",
+    "20270104.csv, data, {yyyyMMdd}.csv"
+  })
+  void fileNameGivesTheFeedAndItsPattern(String file, String feed, String pattern) {
+    SampleName name = new SampleName(file);
+    assertThat(name.feed()).isEqualTo(feed);
+    assertThat(name.pattern()).isEqualTo(pattern);
+    assertThat(FilePattern.parse(pattern).match(file)).isPresent();
+  }
+}

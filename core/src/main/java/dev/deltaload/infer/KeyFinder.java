@@ -1,0 +1,93 @@
+package dev.deltaload.infer;
+
+import dev.deltaload.DeltaloadException;
+import dev.deltaload.Input;
+import dev.deltaload.diff.Diff;
+import dev.deltaload.value.ValueType;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Proposes a key. The engine itself tries each candidate, so a run will agree with the result. */
+final class KeyFinder {
+  /** Exports put their keys first. */
+  private static final int LEADING_COLUMNS = 8;
+
+  private static final Pattern IDENTIFIER =
+      Pattern.compile(
+          ".*\\b(id|key|sku|code|no|nr|num|number|uuid|guid|ean|gtin|isbn|partnumber|account)\\b.*");
+  private static final Pattern MEASURE =
+      Pattern.compile(".*\\b(amount|price|cost|total|balance|quantity|qty|stock|count|value)");
+
+  private final Input input;
+  private final List<Profile> columns;
+  private final long records;
+
+  KeyFinder(Input input, List<Profile> columns, long records) {
+    this.input = input;
+    this.columns = columns;
+    this.records = records;
+  }
+
+  /** Whether a name is that of an identifier, whose digits are no number. */
+  static boolean namesIdentifier(String name) {
+    return IDENTIFIER.matcher(words(name)).matches() && !MEASURE.matcher(words(name)).matches();
+  }
+
+  private static String words(String name) {
+    return name.replaceAll("(?<=\\p{Ll})(?=\\p{Lu})|[\\s_]", " ").toLowerCase(Locale.ROOT);
+  }
+
+  List<String> find() {
+    return candidates().stream().filter(this::isUnique).findFirst().orElse(List.of());
+  }
+
+  private Set<List<String>> candidates() {
+    List<Profile> usable = columns.stream().filter(KeyFinder::canIdentify).toList();
+    List<Profile> named = usable.stream().filter(column -> namesIdentifier(column.name())).toList();
+    Set<List<String>> candidates = new LinkedHashSet<>();
+    addLeading(named, candidates);
+    addLeading(usable, candidates);
+    return candidates;
+  }
+
+  /** Each column alone, and together with those before it. */
+  private void addLeading(List<Profile> from, Set<List<String>> candidates) {
+    List<String> leading = new ArrayList<>();
+    for (Profile column : from.subList(0, Math.min(from.size(), LEADING_COLUMNS))) {
+      leading.add(column.name());
+      if (column.filled() == records) {
+        candidates.add(List.of(column.name()));
+      }
+      if (leading.size() > 1) {
+        candidates.add(List.copyOf(leading));
+      }
+    }
+  }
+
+  private static boolean canIdentify(Profile column) {
+    ValueType.Kind kind = column.type().kind();
+    boolean measure =
+        kind == ValueType.Kind.DECIMAL
+            || kind == ValueType.Kind.BOOLEAN
+            || MEASURE.matcher(words(column.name())).matches();
+    return !column.isNested()
+        && column.filled() > 0
+        && (!measure || namesIdentifier(column.name()));
+  }
+
+  private boolean isUnique(List<String> key) {
+    try {
+      Diff.firstLoad(input).key(key).run();
+      return true;
+    } catch (DeltaloadException e) {
+      if (e.kind() == DeltaloadException.Kind.OUTSIDE) {
+        throw e;
+      }
+      return false;
+    }
+  }
+}

@@ -1,0 +1,230 @@
+package dev.deltaload.infer;
+
+import dev.deltaload.FileFormat;
+import dev.deltaload.format.tree.Node;
+import dev.deltaload.value.ValueType;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What a sample has shown of one field, and of the fields nested in it. */
+public final class Profile {
+  /** An object with more names than this is a dictionary, and its other names are data. */
+  private static final int MAX_NESTED_MEMBERS = 500;
+
+  final String name;
+  final FileFormat format;
+  final TypeGuess guess;
+
+  /** In JSON Schema's words. */
+  final Set<String> kinds = new LinkedHashSet<>();
+
+  final List<Profile> members = new ArrayList<>();
+  String namespace = "";
+  @Nullable Profile items;
+  long objects;
+
+  /** The number of its parent's objects that have it. */
+  long present;
+
+  boolean repeats;
+  boolean ordered = true;
+
+  private final int maxMembers;
+  private final Map<String, Profile> byName = new HashMap<>();
+  private @Nullable String example;
+  private int position;
+  private long lastSeenIn;
+  private long empty;
+  private long values;
+  private long bare;
+
+  private Profile(String name, FileFormat format, int maxMembers) {
+    this.name = name;
+    this.format = format;
+    this.maxMembers = maxMembers;
+    this.guess = new TypeGuess(format == FileFormat.CSV);
+  }
+
+  /** The profile of a record, with the columns that even a file without records has. */
+  static Profile ofRecord(FileFormat format, List<String> columns) {
+    Profile record = new Profile("", format, Integer.MAX_VALUE);
+    record.kinds.add("object");
+    columns.forEach(column -> record.insert(column, record.members.size()));
+    return record;
+  }
+
+  void add(Node value) {
+    namespace = value.namespace();
+    switch (value.kind()) {
+      case NULL -> {
+        kinds.add("null");
+        empty++;
+      }
+      case OBJECT -> addMembers(value.children());
+      case ARRAY -> {
+        kinds.add("array");
+        for (Node item : value.children()) {
+          items = items == null ? new Profile("", format, MAX_NESTED_MEMBERS) : items;
+          items.add(item);
+        }
+      }
+      case TEXT, LITERAL -> {
+        bare++;
+        addValue(value.text(), value.kind() == Node.Kind.LITERAL);
+      }
+    }
+  }
+
+  private void addValue(String text, boolean literal) {
+    if (text.isBlank()) {
+      empty++;
+    } else if (example == null) {
+      example = text;
+    }
+    values++;
+    if (literal) {
+      boolean whole = text.chars().noneMatch(c -> c == '.' || c == 'e' || c == 'E');
+      kinds.add(
+          text.startsWith("t") || text.startsWith("f")
+              ? "boolean"
+              : whole && text.length() < 19 ? "integer" : "number");
+    } else if (isJson()) {
+      kinds.add("string");
+      guess.addString(text);
+    } else {
+      kinds.add("string");
+      guess.add(text);
+    }
+  }
+
+  private void addMembers(List<Node> nodes) {
+    kinds.add("object");
+    objects++;
+    int previous = -1;
+    for (Node node : nodes) {
+      if (node.name().equals(Node.OWN_TEXT) && format == FileFormat.XML) {
+        addValue(node.text(), false);
+        continue;
+      }
+      Profile member = byName.get(node.name());
+      if (member == null && members.size() < maxMembers) {
+        member = insert(node.name(), placeFor(node, previous));
+      }
+      if (member != null) {
+        member.repeats |= member.lastSeenIn == objects;
+        member.present += member.lastSeenIn == objects ? 0 : 1;
+        member.lastSeenIn = objects;
+        member.add(node);
+        if (!member.isAttribute()) {
+          ordered &= member.position >= previous;
+          previous = member.position;
+        }
+      }
+    }
+  }
+
+  /** A new XML element goes behind the one that it followed, which keeps a sequence true. */
+  private int placeFor(Node node, int previous) {
+    if (format != FileFormat.XML) {
+      return members.size();
+    }
+    int attributes = (int) members.stream().filter(Profile::isAttribute).count();
+    return node.name().startsWith("@") ? attributes : Math.max(attributes, previous + 1);
+  }
+
+  private Profile insert(String name, int at) {
+    Profile member = new Profile(name, format, MAX_NESTED_MEMBERS);
+    byName.put(name, member);
+    members.add(at, member);
+    for (int i = at; i < members.size(); i++) {
+      members.get(i).position = i;
+    }
+    return member;
+  }
+
+  boolean isJson() {
+    return !format.isFlat() && format != FileFormat.XML;
+  }
+
+  boolean isAttribute() {
+    return format == FileFormat.XML && name.startsWith("@");
+  }
+
+  /** Whether an XML element with attributes or children sometimes has no text of its own. */
+  boolean textIsOptional() {
+    return values < objects + bare;
+  }
+
+  /** Whether it has stood without any members. */
+  boolean wasBare() {
+    return bare > 0;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  /** Whether it holds objects, lists or repeats, which load as JSON text. */
+  public boolean isNested() {
+    return repeats || kinds.contains("object") || kinds.contains("array");
+  }
+
+  /** The type of the column: text if it is nested. */
+  public ValueType type() {
+    return isNested() ? ValueType.TEXT : valueType();
+  }
+
+  ValueType valueType() {
+    Set<String> found = new LinkedHashSet<>(kinds);
+    found.retainAll(Set.of("string", "boolean", "integer", "number"));
+    if (found.contains("number")) {
+      found.remove("integer");
+    }
+    if (found.size() != 1) {
+      return ValueType.TEXT;
+    }
+    String kind = found.iterator().next();
+    return kind.equals("string")
+        ? guess.type()
+        : ValueType.valueOf(kind.replace("number", "decimal"));
+  }
+
+  public @Nullable Doubt doubt() {
+    return isNested() ? null : guess.doubt();
+  }
+
+  /** Whether it is text because digits such as {@code 007} would not survive as numbers. */
+  public boolean isCode() {
+    return !isNested() && guess.isCode();
+  }
+
+  /** Whether its name is that of an identifier, whose digits nobody calculates with. */
+  public boolean isIdentifier() {
+    return KeyFinder.namesIdentifier(name);
+  }
+
+  /** The number of records in which it has a value. */
+  public long filled() {
+    return repeats ? present : present - empty;
+  }
+
+  /** Its first value. */
+  public @Nullable String example() {
+    return example;
+  }
+
+  /** The fields nested in it, or in its items. */
+  public List<Profile> members() {
+    return items == null ? List.copyOf(members) : items.members();
+  }
+
+  /** Whether it holds a list, or repeats. */
+  public boolean isList() {
+    return repeats || kinds.contains("array");
+  }
+}

@@ -1,0 +1,78 @@
+package dev.deltaload.infer;
+
+import dev.deltaload.FileFormat;
+import dev.deltaload.Input;
+import dev.deltaload.diff.Snapshot;
+import dev.deltaload.value.UnfitValueException;
+import java.util.List;
+
+/** What one file shows of its columns. Every record is read, so no late value can surprise. */
+public final class Sample {
+  private final Input input;
+  private final Profile record;
+  private final List<String> path;
+  private final byte[] wrapper;
+
+  private Sample(Input input, Snapshot snapshot) {
+    this.input = input;
+    FileFormat format = snapshot.format();
+    this.record =
+        Profile.ofRecord(format, format.isFlat() ? snapshot.columns().names() : List.of());
+    this.path = snapshot.recordPath();
+    this.wrapper = format == FileFormat.XML ? snapshot.wrapper() : new byte[0];
+    snapshot.forEachTree(record::add);
+  }
+
+  /** Reads a file. The key, which may be empty, helps to find its header. */
+  public static Sample of(Input input, List<String> key) {
+    try (Snapshot snapshot = Snapshot.open(input, key)) {
+      return new Sample(input, snapshot);
+    }
+  }
+
+  public FileFormat format() {
+    return record.format;
+  }
+
+  public long records() {
+    return record.objects;
+  }
+
+  public List<Profile> columns() {
+    return record.members();
+  }
+
+  /** Things that the user should check. */
+  public List<String> warnings() {
+    boolean hasHeader = format().isFlat() && !input.options().noHeader();
+    return columns().stream()
+        .filter(column -> hasHeader && isOwnValue(column))
+        .limit(1)
+        .map(
+            column ->
+                "the column name '%s' looks like one of its values. If %s has no header, give --no-header."
+                    .formatted(column.name(), input.name()))
+        .toList();
+  }
+
+  private static boolean isOwnValue(Profile column) {
+    try {
+      return !(column.type().parse(column.name()) instanceof String);
+    } catch (UnfitValueException e) {
+      return false;
+    }
+  }
+
+  /** Columns that identify each record of the sample; empty if none were found. */
+  public List<String> proposeKey() {
+    return new KeyFinder(input, columns(), records()).find();
+  }
+
+  public String xsd() {
+    return new XsdWriter().write(record, format() == FileFormat.XML ? path : List.of(), wrapper);
+  }
+
+  public String jsonSchema() {
+    return JsonSchemaWriter.write(record, format() == FileFormat.JSON ? path : List.of());
+  }
+}

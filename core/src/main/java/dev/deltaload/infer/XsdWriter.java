@@ -1,0 +1,164 @@
+package dev.deltaload.infer;
+
+import dev.deltaload.FileFormat;
+import dev.deltaload.report.Html;
+import dev.deltaload.schema.Schema;
+import dev.deltaload.schema.XmlNames;
+import dev.deltaload.value.ValueType;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Set;
+
+/** Writes a sample's XSD. Records of other formats become {@code /records/record}. */
+final class XsdWriter {
+  private static final String MIXED_CONTENT = "#content";
+  private static final String OPTIONAL = " minOccurs=\"0\"";
+  private static final String REPEATS = " maxOccurs=\"unbounded\"";
+  private static final String ANY_ATTRIBUTE = "anyAttribute processContents=\"skip\"";
+
+  private final StringBuilder xsd = new StringBuilder();
+  private final Deque<String> open = new ArrayDeque<>();
+  private String namespace = "";
+
+  String write(Profile record, List<String> path, byte[] wrapper) {
+    List<String> names = path.isEmpty() ? List.of("records", "record") : path;
+    Envelope envelope = new Envelope(wrapper);
+    namespace = envelope.namespace();
+    record.namespace = namespace;
+    start(
+        "schema xmlns:xs=\"http://www.w3.org/2001/XMLSchema\" xmlns:dl=\""
+            + Schema.XML_NAMESPACE
+            + "\""
+            + (namespace.isEmpty()
+                ? ""
+                : attribute("targetNamespace", namespace) + " elementFormDefault=\"qualified\""));
+    wrap(record, names, 0, envelope);
+    end();
+    return "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n" + xsd;
+  }
+
+  private void wrap(Profile record, List<String> path, int depth, Envelope envelope) {
+    if (depth == path.size() - 1) {
+      element(record, path.get(depth), depth == 0 ? "" : OPTIONAL + REPEATS);
+      return;
+    }
+    start("element" + attribute("name", path.get(depth)));
+    start("complexType");
+    Set<String> others = envelope.othersIn(path, depth);
+    start(others.isEmpty() ? "sequence" : "choice" + OPTIONAL + REPEATS);
+    others.forEach(other -> leaf("element" + attribute("name", other)));
+    wrap(record, path, depth + 1, envelope);
+    end();
+    leaf(ANY_ATTRIBUTE);
+    end();
+    end();
+  }
+
+  private void element(Profile field, String name, String occurs) {
+    String tag = "element" + attribute("name", XmlNames.encode(name)) + occurs + form(field);
+    if (field.format == FileFormat.XML && field.kinds.contains("null")) {
+      tag += " nillable=\"true\"";
+    }
+    if (!field.kinds.contains("object")) {
+      leaf(tag + type("type", field, true));
+      return;
+    }
+    if (field.members.stream().anyMatch(part -> part.name.equals(MIXED_CONTENT))) {
+      leaf(tag);
+      return;
+    }
+    List<Profile> elements = field.members.stream().filter(part -> !part.isAttribute()).toList();
+    boolean hasText = field.example() != null;
+    start(tag);
+    if (hasText && elements.isEmpty()) {
+      start("complexType");
+      start("simpleContent");
+      start("extension" + type("base", field, !field.textIsOptional()));
+      attributes(field);
+      end();
+      end();
+    } else {
+      start("complexType" + (hasText ? " mixed=\"true\"" : ""));
+      children(field, elements);
+      attributes(field);
+    }
+    end();
+    end();
+  }
+
+  private void children(Profile parent, List<Profile> elements) {
+    boolean inOrder = parent.ordered || parent.format != FileFormat.XML;
+    boolean repeats = elements.stream().anyMatch(Profile::isList);
+    start(inOrder ? "sequence" : repeats ? "choice" + OPTIONAL + REPEATS : "all");
+    for (Profile child : elements) {
+      Profile item = child.items == null ? child : child.items;
+      boolean optional = !isAlwaysIn(parent, child) || child.kinds.contains("array");
+      String occurs = (optional ? OPTIONAL : "") + (child.isList() ? REPEATS : "");
+      if (!child.namespace.isEmpty() && !child.namespace.equals(namespace)) {
+        leaf("any processContents=\"skip\"" + attribute("namespace", child.namespace) + occurs);
+      } else {
+        element(item, child.name, occurs);
+      }
+    }
+    end();
+  }
+
+  private void attributes(Profile parent) {
+    boolean foreign = false;
+    for (Profile part : parent.members) {
+      if (part.isAttribute() && part.namespace.isEmpty()) {
+        leaf(
+            "attribute"
+                + attribute("name", part.name.substring(1))
+                + type("type", part, true)
+                + (isAlwaysIn(parent, part) ? " use=\"required\"" : ""));
+      } else {
+        foreign |= part.isAttribute();
+      }
+    }
+    if (foreign) {
+      leaf(ANY_ATTRIBUTE);
+    }
+  }
+
+  private static boolean isAlwaysIn(Profile parent, Profile part) {
+    return parent.objects > 0 && part.filled() == parent.objects && !parent.wasBare();
+  }
+
+  private String form(Profile field) {
+    return (!namespace.isEmpty() && field.namespace.isEmpty()) ? " form=\"unqualified\"" : "";
+  }
+
+  /** A spelling that XSD's own type would refuse is a string, with our type noted beside it. */
+  private static String type(String attribute, Profile field, boolean alwaysThere) {
+    ValueType type = field.valueType();
+    if (type.kind() == ValueType.Kind.TEXT) {
+      return attribute(attribute, "xs:string");
+    }
+    return (alwaysThere && field.guess.isStandard())
+        ? attribute(attribute, "xs:" + type.kind().label().replace("timestamp", "dateTime"))
+        : attribute(attribute, "xs:string") + attribute("dl:type", type.toString());
+  }
+
+  private static String attribute(String name, String value) {
+    return " " + name + "=\"" + Html.escape(value) + "\"";
+  }
+
+  private void leaf(String tag) {
+    line("<xs:" + tag + "/>");
+  }
+
+  private void start(String tag) {
+    line("<xs:" + tag + ">");
+    open.push(tag.split(" ", 2)[0]);
+  }
+
+  private void end() {
+    line("</xs:" + open.pop() + ">");
+  }
+
+  private void line(String text) {
+    xsd.append("  ".repeat(open.size())).append(text).append('\n');
+  }
+}
