@@ -1,5 +1,6 @@
 package dev.deltaload.schema;
 
+import dev.deltaload.value.Shortening;
 import dev.deltaload.value.ValueType;
 import java.math.BigDecimal;
 import java.time.temporal.Temporal;
@@ -24,13 +25,7 @@ record Facet(String complaint, BiPredicate<Object, Object> holds) {
     if (holds.test(written, meaning)) {
       return null;
     }
-    return place + ": '" + shorten(written.toString()) + "' " + complaint;
-  }
-
-  private static String shorten(String text) {
-    return text.length() <= SHOWN
-        ? text
-        : text.substring(0, text.offsetByCodePoints(SHOWN, -1)) + "...";
+    return place + ": '" + Shortening.to(SHOWN, written.toString()) + "' " + complaint;
   }
 
   static Facet oneOf(List<String> values) {
@@ -38,7 +33,7 @@ record Facet(String complaint, BiPredicate<Object, Object> holds) {
     ValueType number = ValueType.of(ValueType.Kind.DECIMAL);
     Set<String> numbers = new HashSet<>(values.stream().map(number::comparable).toList());
     return new Facet(
-        "is not one of: " + shorten(String.join(", ", values)),
+        "is not one of: " + Shortening.to(SHOWN, String.join(", ", values)),
         (written, meaning) ->
             allowed.contains(written.toString())
                 || (meaning instanceof Number ? numbers : allowed)

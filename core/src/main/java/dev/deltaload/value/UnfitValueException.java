@@ -8,13 +8,7 @@ public final class UnfitValueException extends RuntimeException {
 
   /** A file can hold millions of these, so they carry no stack trace. */
   UnfitValueException(String value, String complaint) {
-    super("'" + shorten(value) + "' " + complaint, null, false, false);
-  }
-
-  private static String shorten(String value) {
-    return value.length() <= SHOWN_CHARACTERS
-        ? value
-        : value.substring(0, value.offsetByCodePoints(SHOWN_CHARACTERS, -1)) + "...";
+    super("'" + Shortening.to(SHOWN_CHARACTERS, value) + "' " + complaint, null, false, false);
   }
 
   @Override

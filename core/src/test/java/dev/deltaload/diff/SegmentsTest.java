@@ -48,6 +48,26 @@ class SegmentsTest {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      a.xml   | <r><i id="1"/><i id="2"/><i id="3"/></r>
+      a.json  | [{"@id":1},{"@id":2},{"@id":3}]
+      a.jsonl | {"@id":1}~{"@id":2}~{"@id":3}
+      """)
+  void everyFormatHasSegments(String name, String text) throws IOException {
+    try (Snapshot snapshot = open(name, text.replace('~', '\n'))) {
+      Map<Long, List<String>> ids = new ConcurrentSkipListMap<>();
+      snapshot.forEachSegment(
+          2,
+          2,
+          one -> ids.put(one.index(), one.rows().stream().map(row -> row.get("@id")).toList()));
+      assertThat(ids.values()).containsExactly(List.of("1", "2"), List.of("3"));
+    }
+  }
+
   @Test
   void noSegmentFollowsABadRecord() throws IOException {
     try (Snapshot snapshot = open("a.csv", "id,note\n1,a\n2\n3,c\n4,d\n")) {

@@ -5,6 +5,7 @@ import dev.deltaload.cli.shell.Console;
 import dev.deltaload.infer.Doubt;
 import dev.deltaload.infer.Profile;
 import dev.deltaload.infer.Sample;
+import dev.deltaload.value.Shortening;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -45,15 +46,10 @@ final class ColumnTable {
             Console.printable(path),
             field.isList() ? "list" : field.isNested() ? "object" : field.type().toString(),
             Long.toString(field.filled()),
-            Console.printable(shorten(Objects.requireNonNullElse(field.example(), ""))),
+            Console.printable(
+                Shortening.to(EXAMPLE_LENGTH, Objects.requireNonNullElse(field.example(), ""))),
             note(field)));
     field.members().forEach(member -> add(member, path + separator, separator, rows));
-  }
-
-  private static String shorten(String text) {
-    return text.length() <= EXAMPLE_LENGTH
-        ? text
-        : text.substring(0, text.offsetByCodePoints(EXAMPLE_LENGTH, -1)) + "…";
   }
 
   private static String note(Profile field) {

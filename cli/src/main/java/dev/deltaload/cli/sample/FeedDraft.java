@@ -52,16 +52,24 @@ record FeedDraft(
     return lines;
   }
 
-  private void columns(List<String> lines) {
-    List<String> typed = new ArrayList<>();
+  /** A sentence for each column that looks typed, but can be read in two ways. */
+  List<String> doubts() {
     List<String> doubts = new ArrayList<>();
     for (Profile column : sample.columns()) {
       Doubt doubt = column.doubt();
       if (doubt != null) {
         doubts.add(
-            "  # %s stays text. For a %s, set its type and %s."
+            "%s is ambiguous, and stays text. Set type %s and %s."
                 .formatted(scalar(column.name()), doubt.type(), doubt.choice()));
-      } else if (isWorthTyping(column)) {
+      }
+    }
+    return doubts;
+  }
+
+  private void columns(List<String> lines) {
+    List<String> typed = new ArrayList<>();
+    for (Profile column : sample.columns()) {
+      if (isWorthTyping(column)) {
         Locale locale = column.type().locale();
         typed.add(
             "    %s: {type: %s%s}"
@@ -71,7 +79,7 @@ record FeedDraft(
                     locale == null ? "" : ", locale: " + locale.toLanguageTag()));
       }
     }
-    lines.addAll(doubts);
+    doubts().forEach(doubt -> lines.add("  # " + doubt));
     if (!typed.isEmpty()) {
       lines.add("  # All other columns load as text.");
       lines.add("  columns:");

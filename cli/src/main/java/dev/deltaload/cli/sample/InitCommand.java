@@ -86,6 +86,7 @@ public final class InitCommand implements Callable<Integer> {
             key.isEmpty() ? sample.proposeKey() : key,
             sample);
     TextOutput.write(ConfigText.with(draft, config), config, file, console);
+    draft.doubts().forEach(console::warning);
     if (!TextOutput.isStandardOutput(config)) {
       String keyed = draft.key().isEmpty() ? "no key" : "key " + String.join(", ", draft.key());
       console.say(config + ": added the feed " + draft.name() + ", with " + keyed + ".");

@@ -62,7 +62,7 @@ class SampleCommandsTest {
 
   @Test
   void initWritesAShortFeed() throws IOException {
-    assertThat(here.run(INIT + " -d ;").exit()).isZero();
+    assertThat(here.run(INIT + " -d ;").err()).startsWith("warning: since is ambiguous");
     assertThat(here.read("deltaload.yaml").lines().filter(line -> !line.strip().startsWith("#")))
         .containsExactly(
             "feeds:",
