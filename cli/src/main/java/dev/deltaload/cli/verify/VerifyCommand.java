@@ -1,12 +1,34 @@
 package dev.deltaload.cli.verify;
 
+import dev.deltaload.Summary;
+import dev.deltaload.cli.feed.FeedOptions;
 import dev.deltaload.cli.shell.Console;
+import dev.deltaload.cli.shell.SpendOptions;
+import dev.deltaload.feed.Feeds;
+import java.util.List;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 /** {@code deltaload verify}. */
-@Command(hidden = true)
+@Command(
+    description =
+        "List the rows that a feed's table lacks, has extra or has altered. Exits with 1 if any.")
 public final class VerifyCommand implements Callable<Integer> {
+  private static final int EXIT_DIFFERENCES = 1;
+
+  @Parameters(paramLabel = "FEED", description = "A feed into a merge or history table.")
+  private String feed;
+
+  @Option(names = "--series", paramLabel = "SERIES", description = "Verify only this series.")
+  private @Nullable String only;
+
+  @Mixin private FeedOptions options;
+  @Mixin private SpendOptions spend;
+
   private final Console console;
 
   public VerifyCommand(Console console) {
@@ -15,7 +37,17 @@ public final class VerifyCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    console.error("This command is not built yet.");
-    return 2;
+    Feeds feeds = options.open().withBudget(spend.threads(), spend.memory());
+    List<String> all = only == null ? feeds.series(feed) : List.of(only);
+    boolean drifted = false;
+    // Verifying a series that has no baseline says so.
+    for (String series : all.isEmpty() ? List.of("") : all) {
+      List<String> key = feeds.config().feed(feed).forSeries(series).key();
+      Findings findings = new Findings(console, options.json(), feed, series, key);
+      Summary summary = feeds.verify(feed, series, findings::list);
+      findings.sum(summary);
+      drifted |= summary.hasChanges();
+    }
+    return drifted ? EXIT_DIFFERENCES : 0;
   }
 }

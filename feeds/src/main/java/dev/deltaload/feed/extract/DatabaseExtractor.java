@@ -8,11 +8,14 @@ import dev.deltaload.feed.jdbc.Address;
 import dev.deltaload.feed.jdbc.ResultFile;
 import dev.deltaload.feed.jdbc.Session;
 import dev.deltaload.feed.source.Extractor;
+import dev.deltaload.value.ValueType;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a table or a query into a file, with one streaming query. */
@@ -28,28 +31,30 @@ public final class DatabaseExtractor implements Extractor {
       session.beginReading();
       Query query = Query.of(session, settings, request.params());
       if (settings.watermark() == null) {
-        read(query, request, null);
-        return new Extract(".csv", ResultFile.FORMAT, null);
+        return read(query, request, null);
       }
       Window window = Window.of(query, settings, request);
-      read(window.query(), request, window);
-      return new Extract(".csv", ResultFile.FORMAT, window.watermark());
+      return read(window.query(), request, window);
     } catch (SQLException e) {
       throw address.failure(e);
     }
   }
 
-  private static void read(Query query, Request request, @Nullable Window window)
+  private static Extract read(Query query, Request request, @Nullable Window window)
       throws SQLException {
     try (PreparedStatement statement = query.prepare();
-        ResultSet rows = statement.executeQuery()) {
+        ResultSet rows = Session.stream(statement)) {
+      Map<String, ValueType.Kind> kinds = new HashMap<>();
       List<String> names = new ArrayList<>();
       List<ResultFile.Reader> readers = new ArrayList<>();
       for (SourceColumn column : SourceColumn.all(rows, query.session().vendor())) {
         names.add(column.name());
+        kinds.put(column.name(), column.kind());
         readers.add(window == null ? column::read : window.watch(column));
       }
       ResultFile.write(rows, names, readers, request.file());
+      return new Extract(
+          ".csv", ResultFile.FORMAT, window == null ? null : window.watermark(), kinds);
     }
   }
 }

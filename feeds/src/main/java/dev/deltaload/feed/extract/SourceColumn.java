@@ -11,8 +11,13 @@ import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.Timestamp;
 import java.sql.Types;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Calendar;
+import java.util.GregorianCalendar;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +28,8 @@ import org.jspecify.annotations.Nullable;
  * @param kind what its values are; in SQLite, what they are meant to be
  */
 record SourceColumn(String name, Kind kind, ResultFile.Reader reader) {
+  private static final int MICROSECONDS = 6;
+
   static List<SourceColumn> all(ResultSet rows, Vendor vendor) throws SQLException {
     ResultSetMetaData about = rows.getMetaData();
     List<SourceColumn> columns = new ArrayList<>();
@@ -70,9 +77,22 @@ record SourceColumn(String name, Kind kind, ResultFile.Reader reader) {
       case Types.BOOLEAN, Types.BIT -> BooleanType.REAL::read;
       case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB -> BinaryType.ANY::read;
       case Types.DATE -> new TimeType(TimeType.Kind.DATE, 0, asText)::read;
-      case Types.TIMESTAMP -> new TimeType(TimeType.Kind.TIMESTAMP, 0, asText)::read;
+      case Types.TIMESTAMP ->
+          vendor == Vendor.MARIADB
+              ? inUtc()
+              : new TimeType(TimeType.Kind.TIMESTAMP, 0, asText)::read;
       case Types.TIMESTAMP_WITH_TIMEZONE -> new TimeType(TimeType.Kind.INSTANT, 0, asText)::read;
       default -> ResultSet::getString;
+    };
+  }
+
+  /** Asked any other way, MariaDB's driver moves a time that the JVM's zone skips. */
+  private static ResultFile.Reader inUtc() {
+    Calendar utc = GregorianCalendar.from(Instant.EPOCH.atZone(ZoneOffset.UTC));
+    TimeType type = new TimeType(TimeType.Kind.TIMESTAMP, MICROSECONDS, true);
+    return (row, index) -> {
+      Timestamp time = row.getTimestamp(index, utc);
+      return time == null ? null : type.stamp(time.toInstant());
     };
   }
 

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class ResultFile {
   /** How to read such a file. */
   public static final ReadOptions FORMAT =
-      ReadOptions.builder().delimiter(",").headerLine(1).build();
+      ReadOptions.builder().delimiter(",").headerLine(1).quotedEmpty(true).build();
 
   /** Gives one value of the current row as text. */
   public interface Reader {
@@ -25,20 +25,30 @@ public final class ResultFile {
 
   private ResultFile() {}
 
+  /** Takes the values of a row, in a list that is used again. */
+  public interface Sink {
+    void take(List<@Nullable String> values) throws IOException;
+  }
+
   public static void write(ResultSet rows, List<String> names, List<Reader> readers, Path file)
       throws SQLException {
-    @Nullable String[] values = new String[readers.size()];
-    List<@Nullable String> record = Arrays.asList(values);
-    try (CsvWriter out = new CsvWriter(Files.newOutputStream(file))) {
+    try (CsvWriter out = new CsvWriter(Files.newOutputStream(file), true)) {
       out.write(names);
-      while (rows.next()) {
-        for (int i = 0; i < values.length; i++) {
-          values[i] = readers.get(i).read(rows, i + 1);
-        }
-        out.write(record);
-      }
+      read(rows, readers, out::write);
     } catch (IOException e) {
       throw DeltaloadException.io(file, "write", e);
+    }
+  }
+
+  public static void read(ResultSet rows, List<Reader> readers, Sink sink)
+      throws SQLException, IOException {
+    @Nullable String[] values = new String[readers.size()];
+    List<@Nullable String> record = Arrays.asList(values);
+    while (rows.next()) {
+      for (int i = 0; i < values.length; i++) {
+        values[i] = readers.get(i).read(rows, i + 1);
+      }
+      sink.take(record);
     }
   }
 }

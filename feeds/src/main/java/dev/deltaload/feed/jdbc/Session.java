@@ -122,10 +122,15 @@ public final class Session implements AutoCloseable {
     return values;
   }
 
-  /** A statement with its parameters bound. Within a transaction, its result is streamed. */
+  /** Runs a query whose result may not fit in memory. Call {@link #beginReading} first. */
+  public static ResultSet stream(PreparedStatement query) throws SQLException {
+    query.setFetchSize(FETCH_ROWS);
+    return query.executeQuery();
+  }
+
+  /** A statement with its parameters bound. */
   public PreparedStatement prepare(String sql, @Nullable Object... parameters) throws SQLException {
     PreparedStatement statement = connection.prepareStatement(sql);
-    statement.setFetchSize(FETCH_ROWS);
     for (int i = 0; i < parameters.length; i++) {
       statement.setObject(i + 1, parameters[i]);
     }

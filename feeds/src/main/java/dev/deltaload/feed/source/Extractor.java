@@ -40,12 +40,7 @@ public interface Extractor {
       String extension,
       ReadOptions format,
       @Nullable String watermark,
-      Map<String, ValueType.Kind> kinds) {
-    /** An extract whose columns are all text. */
-    public Extract(String extension, ReadOptions format, @Nullable String watermark) {
-      this(extension, format, watermark, Map.of());
-    }
-  }
+      Map<String, ValueType.Kind> kinds) {}
 
   Extract extract(Request request);
 

@@ -1,10 +1,15 @@
 package dev.deltaload.feed.table;
 
+import dev.deltaload.Columns;
+import dev.deltaload.CompareOptions;
 import dev.deltaload.feed.table.column.MisfitException;
 import dev.deltaload.feed.table.dialect.Column;
 import dev.deltaload.value.UnfitValueException;
 import dev.deltaload.value.ValueType;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param declared the type by which the feed reads it
  */
 record Field(Column column, ValueType declared, boolean key) {
+  private static final Map<String, String> FLAGS = Map.of("true", "1", "false", "0");
+
   /**
    * What to store for a text of the source.
    *
@@ -41,7 +48,7 @@ record Field(Column column, ValueType declared, boolean key) {
   }
 
   private @Nullable String store(String canonical) {
-    return column.type().fit(isFlag() ? canonical.equals("true") ? "1" : "0" : canonical);
+    return column.type().fit(isFlag() ? FLAGS.getOrDefault(canonical, canonical) : canonical);
   }
 
   /** Whether true and false go in as 1 and 0, which suits boolean and number columns alike. */
@@ -49,27 +56,28 @@ record Field(Column column, ValueType declared, boolean key) {
     return declared.kind() == ValueType.Kind.BOOLEAN && !column.type().isText();
   }
 
+  /** Adds to a feed's options that values which the table would store alike are equal. */
+  static CompareOptions compareAsStored(CompareOptions options, Map<String, Field> byName) {
+    Map<String, UnaryOperator<String>> normalizers = new HashMap<>();
+    options.normalizers().forEach((name, own) -> normalizers.put(Columns.fold(name), own));
+    byName.forEach(
+        (name, field) -> {
+          if (!field.column.type().isExact()) {
+            normalizers.merge(
+                Columns.fold(name),
+                field::normalize,
+                (first, second) -> text -> second.apply(first.apply(text)));
+          }
+        });
+    return options.withNormalizers(normalizers);
+  }
+
   /** Gives equal results for canonical texts that the column would store alike. */
-  String normalize(String canonical) {
+  private String normalize(String canonical) {
     try {
       return canonical.isEmpty() ? "" : Objects.requireNonNullElse(store(canonical), "");
     } catch (MisfitException e) {
       return canonical;
-    }
-  }
-
-  /** Whether a stored value must be spelled anew for the declared type to read it. */
-  boolean needsRespelling() {
-    return declared.kind().isNumber() && !declared.equals(declared.plain());
-  }
-
-  /** A stored value, as the source would spell it. */
-  String respell(String stored) {
-    try {
-      Object value = declared.plain().parse(stored);
-      return value == null ? stored : declared.respell(value);
-    } catch (UnfitValueException e) {
-      return stored;
     }
   }
 }

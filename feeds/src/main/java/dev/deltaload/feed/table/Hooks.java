@@ -5,7 +5,6 @@ import dev.deltaload.feed.jdbc.NamedSql;
 import dev.deltaload.feed.jdbc.Session;
 import dev.deltaload.feed.jdbc.Vendor;
 import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.util.List;
@@ -61,6 +60,11 @@ final class Hooks {
       } catch (Committed e) {
         throw e;
       } catch (SQLException e) {
+        if (session.vendor().refuses(e)) {
+          throw DeltaloadException.badData(
+              "%s: %s. Correct the data, or the SQL."
+                  .formatted(place, session.address().reason(e)));
+        }
         throw session.address().failure(place, e);
       }
     }
@@ -70,13 +74,7 @@ final class Hooks {
       throws SQLException {
     try (PreparedStatement prepared =
         session.prepare(statement.sql(), statement.bind(place, values).toArray())) {
-      if (prepared.execute()) {
-        try (ResultSet rows = prepared.getResultSet()) {
-          while (rows.next()) {
-            // A function in a query runs only for the rows that are fetched.
-          }
-        }
-      }
+      prepared.execute();
     }
   }
 

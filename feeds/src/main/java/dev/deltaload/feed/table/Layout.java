@@ -8,6 +8,7 @@ import dev.deltaload.feed.table.dialect.Column;
 import dev.deltaload.feed.table.dialect.Dialect;
 import dev.deltaload.feed.table.dialect.NewColumn;
 import dev.deltaload.feed.table.dialect.Table;
+import dev.deltaload.value.ValueType;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,7 +41,11 @@ final class Layout {
       if (column.isBlank()) {
         throw plan.usage("a source column has no name. Name it in the header, or drop it.");
       }
-      NewColumn.Kind kind = NewColumn.Kind.of(plan.declared(column).kind());
+      NewColumn.Kind kind =
+          NewColumn.Kind.of(
+              plan.declares(column)
+                  ? plan.declared(column).kind()
+                  : delta.sourceKinds().getOrDefault(column, ValueType.Kind.TEXT));
       wanted.add(new NewColumn(column.strip(), kind, keyColumns.contains(column)));
     }
     for (Map.Entry<Stamp, String> stamp : plan.stamps.entrySet()) {

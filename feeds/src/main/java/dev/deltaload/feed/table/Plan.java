@@ -30,6 +30,9 @@ final class Plan {
   /** The names of the columns that Deltaload fills itself. */
   final Map<Stamp, String> stamps = new EnumMap<>(Stamp.class);
 
+  /** The key's parts, by the names that they have in the compared snapshots. */
+  final List<String> comparedKey;
+
   private final Map<String, ValueType> types = new HashMap<>();
 
   Plan(TargetContext context) {
@@ -39,9 +42,9 @@ final class Plan {
     this.deletes = context.target().deletes();
     this.address = new Address(context.config(), context.target().connection());
     this.name = TableName.parse(settings.table(), context.series(), address.vendor());
-    Mapping.of(context.settings())
-        .types()
-        .forEach((column, type) -> types.put(Columns.fold(column), type));
+    Mapping mapping = Mapping.of(context.settings());
+    this.comparedKey = mapping.key();
+    mapping.types().forEach((column, type) -> types.put(Columns.fold(column), type));
 
     String opColumn = context.target().opColumn();
     refuse(
@@ -82,6 +85,10 @@ final class Plan {
   /** The columns by which rows are found, the series aside. Appended rows are never looked for. */
   List<String> key() {
     return settings.mirrors() ? context.settings().key() : List.of();
+  }
+
+  boolean declares(String column) {
+    return types.containsKey(Columns.fold(column));
   }
 
   /** The type that the feed declares for a column, by which its text is read. */

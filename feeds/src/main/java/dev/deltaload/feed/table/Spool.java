@@ -2,11 +2,15 @@ package dev.deltaload.feed.table;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.deltaload.CompareOptions;
 import dev.deltaload.DeltaloadException;
+import dev.deltaload.FileFormat;
 import dev.deltaload.Input;
+import dev.deltaload.ReadOptions;
 import dev.deltaload.feed.deliver.LiveRows;
+import dev.deltaload.feed.delta.RowWriter;
 import dev.deltaload.feed.jdbc.ResultFile;
+import dev.deltaload.feed.jdbc.Session;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -15,8 +19,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
 
 /** Reads a table back, to be compared with a snapshot by the table's own types. */
 final class Spool {
@@ -32,10 +34,11 @@ final class Spool {
     checkKeys();
     List<String> names = new ArrayList<>();
     List<ResultFile.Reader> readers = new ArrayList<>();
+    Map<String, Field> byName = new HashMap<>();
     for (Field field : fields) {
       names.add(field.column().name());
-      ResultFile.Reader stored = field.column().type()::read;
-      readers.add(field.needsRespelling() ? (row, i) -> respelled(field, row, i) : stored);
+      readers.add(field.column().type()::read);
+      byName.put(field.column().name(), field);
     }
     for (String part : binding.plan.key()) {
       if (binding.table.column(part).isEmpty()) {
@@ -47,31 +50,26 @@ final class Spool {
         fields.stream()
             .map(field -> binding.dialect.selected(field.column()))
             .collect(joining(", "));
+    boolean flat = FileFormat.ofName(file.toString()) != FileFormat.JSONL;
     binding.session.beginReading();
     try (PreparedStatement query = binding.over("SELECT " + selected, true, "");
-        ResultSet rows = query.executeQuery()) {
-      ResultFile.write(rows, names, readers, file);
+        ResultSet rows = Session.stream(query)) {
+      if (flat) {
+        ResultFile.write(rows, names, readers, file);
+      } else {
+        try (RowWriter lines = new RowWriter(file, names)) {
+          ResultFile.read(rows, readers, lines::write);
+        }
+      }
+    } catch (IOException e) {
+      throw DeltaloadException.io(file, "write", e);
     }
     binding.session.commit();
+    ReadOptions format =
+        flat ? ResultFile.FORMAT : ReadOptions.builder().inputFormat(FileFormat.JSONL).build();
     return new LiveRows(
-        new Input(file, "table " + binding.plan.name, ResultFile.FORMAT), this::compare);
-  }
-
-  private static @Nullable String respelled(Field field, ResultSet row, int index)
-      throws SQLException {
-    String stored = field.column().type().read(row, index);
-    return stored == null ? null : field.respell(stored);
-  }
-
-  /** Adds to a feed's options that values which the table would store alike are equal. */
-  CompareOptions compare(CompareOptions options) {
-    Map<String, UnaryOperator<String>> normalizers = new HashMap<>(options.normalizers());
-    for (Field field : fields) {
-      if (!field.column().type().isExact()) {
-        normalizers.put(field.column().name(), field::normalize);
-      }
-    }
-    return options.withNormalizers(normalizers);
+        new Input(file, "table " + binding.plan.name, format),
+        options -> Field.compareAsStored(options, byName));
   }
 
   /** A row with no key, or with that of another row, could never be repaired by its key. */

@@ -1,6 +1,7 @@
 package dev.deltaload.feed.table;
 
 import dev.deltaload.Columns;
+import dev.deltaload.CompareOptions;
 import dev.deltaload.DeltaloadException;
 import dev.deltaload.feed.deliver.Delivery;
 import dev.deltaload.feed.deliver.LiveRows;
@@ -10,12 +11,15 @@ import dev.deltaload.feed.deliver.Target;
 import dev.deltaload.feed.jdbc.Session;
 import dev.deltaload.feed.jdbc.Vendor;
 import dev.deltaload.feed.table.Commits.Commit;
+import dev.deltaload.feed.table.dialect.Column;
 import dev.deltaload.feed.table.dialect.Dialect;
 import dev.deltaload.feed.table.dialect.Table;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +27,11 @@ import org.jspecify.annotations.Nullable;
 final class TableTarget implements Target {
   private final Plan plan;
   private @Nullable Session session;
+
+  /** The table as {@link #state} last found it. */
+  private @Nullable Table seen;
+
+  private boolean looked;
 
   private interface Work<T> {
     T on(Dialect dialect) throws SQLException;
@@ -34,17 +43,39 @@ final class TableTarget implements Target {
 
   @Override
   public Optional<TableState> state() {
+    looked = true;
     if (plan.address.isMissingFile()) {
       return Optional.of(new TableState(false, false, null));
     }
     return read(
         dialect -> {
           Optional<Table> table = dialect.find(plan.name);
+          seen = table.orElse(null);
           boolean hasRows =
               table.isPresent() && new Binding(plan, dialect, table.get()).hasRows(true);
           String token = new Commits(plan, dialect).last().map(Commit::token).orElse(null);
           return Optional.of(new TableState(table.isPresent(), hasRows, token));
         });
+  }
+
+  /** In a table of Deltaload's, a key's type is the one by which the feed compares it already. */
+  @Override
+  public CompareOptions compare(CompareOptions options) {
+    if (!looked) {
+      state();
+    }
+    if (seen == null || seen.own()) {
+      return options;
+    }
+    Map<String, Field> parts = new HashMap<>();
+    for (int i = 0; i < plan.key().size(); i++) {
+      String name = plan.key().get(i);
+      Column column = seen.column(name).orElse(null);
+      if (column != null) {
+        parts.put(plan.comparedKey.get(i), new Field(column, plan.declared(name), true));
+      }
+    }
+    return Field.compareAsStored(options, parts);
   }
 
   @Override

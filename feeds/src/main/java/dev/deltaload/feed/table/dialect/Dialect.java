@@ -125,9 +125,7 @@ public abstract class Dialect {
   abstract String typeName(NewColumn column, long keyParts) throws SQLException;
 
   /** A text in a form that equals only itself, whatever its column's collation. */
-  String exact(String text) {
-    return text;
-  }
+  abstract String exact(String text);
 
   /** The condition that a column of an own or other table holds exactly a value. */
   public final String holds(Table table, Column column, String left, String right) {
@@ -138,7 +136,7 @@ public abstract class Dialect {
   }
 
   /** Whether {@link #holds} names its value twice. */
-  public final boolean needsExact(Table table, Column column) {
+  public boolean needsExact(Table table, Column column) {
     return !table.own() && column.type().isText();
   }
 

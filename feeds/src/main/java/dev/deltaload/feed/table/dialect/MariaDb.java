@@ -203,10 +203,14 @@ final class MariaDb extends Dialect {
     return "CAST(CONVERT(" + text + " USING utf8mb4) AS BINARY)";
   }
 
-  /** The server sends only six digits of a FLOAT. */
+  /** The server sends only six digits of a FLOAT, and the driver reads times in the JVM's zone. */
   @Override
   public String selected(Column column) {
-    return super.selected(column) + (column.type() == FloatType.SINGLE ? " + 0e0" : "");
+    String name = super.selected(column);
+    if (column.type() instanceof TimeType) {
+      return "CAST(" + name + " AS CHAR)";
+    }
+    return column.type() == FloatType.SINGLE ? name + " + 0e0" : name;
   }
 
   @Override

@@ -136,6 +136,18 @@ final class Standard extends Dialect {
     };
   }
 
+  /** Standard SQL can shed a type's rules of comparison, though not a collation's. */
+  @Override
+  String exact(String text) {
+    return "CAST(" + text + " AS VARCHAR(4000))";
+  }
+
+  /** The cast would keep the padding of a CHAR. */
+  @Override
+  public boolean needsExact(Table table, Column column) {
+    return super.needsExact(table, column) && column.type().isExact();
+  }
+
   private DatabaseMetaData metadata() throws SQLException {
     return session.connection().getMetaData();
   }
