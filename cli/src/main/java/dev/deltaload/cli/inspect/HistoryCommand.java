@@ -1,12 +1,63 @@
 package dev.deltaload.cli.inspect;
 
+import static dev.deltaload.feed.inspect.Words.number;
+
+import dev.deltaload.DeltaloadException;
+import dev.deltaload.cli.feed.FeedOptions;
 import dev.deltaload.cli.shell.Console;
+import dev.deltaload.feed.config.Config;
+import dev.deltaload.feed.inspect.Inspection;
+import dev.deltaload.feed.inspect.RunQuery;
+import dev.deltaload.feed.inspect.Words;
+import dev.deltaload.feed.ledger.Counts;
+import dev.deltaload.feed.ledger.Run;
+import dev.deltaload.feed.ledger.RunFilter;
+import dev.deltaload.feed.ledger.RunJson;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 /** {@code deltaload history}. */
-@Command(hidden = true)
+@Command(
+    description = "List past runs, oldest first.",
+    sortOptions = false,
+    abbreviateSynopsis = true)
 public final class HistoryCommand implements Callable<Integer> {
+  private static final int SCREENFUL = 50;
+
+  @Parameters(paramLabel = "FEED", arity = "0..1", description = "Default: all feeds.")
+  private @Nullable String feed;
+
+  @Option(names = "--series", paramLabel = "NAME", description = "Only this series.")
+  private @Nullable String series;
+
+  @Option(names = "--status", paramLabel = "STATUS", description = "Only these, as in failed,held.")
+  private List<String> statuses = new ArrayList<>();
+
+  @Option(
+      names = "--since",
+      paramLabel = "TIME",
+      description = "Only from then on: 2027-03-04, 2027-03-04T10:00 (UTC), 36h or 7d.")
+  private @Nullable String since;
+
+  @Option(names = "--until", paramLabel = "TIME", description = "Only before then.")
+  private @Nullable String until;
+
+  @Option(
+      names = {"-n", "--limit"},
+      paramLabel = "N",
+      description = "Only the newest N. Default: 50 on a terminal, otherwise all.")
+  private @Nullable Integer limit;
+
+  @Mixin private FeedOptions options;
+
   private final Console console;
 
   public HistoryCommand(Console console) {
@@ -15,7 +66,70 @@ public final class HistoryCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    console.error("This command is not built yet.");
-    return 2;
+    if (limit != null && limit < 1) {
+      throw DeltaloadException.usage("--limit must be at least 1.");
+    }
+    Config config = options.open().config();
+    boolean cut = limit == null && console.outIsTerminal() && !options.json();
+    Instant now = Instant.now();
+    RunFilter filter =
+        new RunFilter(
+            feed,
+            series,
+            RunQuery.statuses(statuses),
+            RunQuery.time(since, now),
+            RunQuery.time(until, now),
+            limit != null ? limit : cut ? SCREENFUL : Integer.MAX_VALUE);
+    List<Run> runs;
+    try (Inspection inspection = new Inspection(config)) {
+      runs = new ArrayList<>(inspection.history().page(filter, Long.MAX_VALUE));
+    }
+    Collections.reverse(runs);
+    if (runs.isEmpty()) {
+      // A feed that has left the configuration keeps its history, so only now is its name checked.
+      if (feed != null) {
+        config.feed(feed);
+      }
+      console.say("No runs found.");
+    } else if (options.json()) {
+      runs.forEach(run -> console.out().println(RunJson.line(run)));
+    } else {
+      print(runs);
+    }
+    if (cut && runs.size() == SCREENFUL) {
+      console.out().flush();
+      console.say("These are the newest " + SCREENFUL + ". Ask for more with --limit.");
+    }
+    return 0;
+  }
+
+  private void print(List<Run> runs) {
+    TextTable table = new TextTable(0, 4, 5, 6, 7, 8);
+    table.add(
+        "RUN",
+        "STARTED (UTC)",
+        "FEED",
+        "STATUS",
+        "ADDED",
+        "CHANGED",
+        "DELETED",
+        "REJECTED",
+        "TOOK",
+        "FILE");
+    for (Run run : runs) {
+      Counts counts = run.counts();
+      table.add(
+          Long.toString(run.id()),
+          Words.time(run.started()),
+          Words.feed(run),
+          run.status().label(),
+          number(counts.added()),
+          number(counts.changed()),
+          number(counts.deleted()),
+          number(counts.rejected()),
+          Words.took(run),
+          run.file());
+    }
+    table.print(console, "");
   }
 }

@@ -1,12 +1,54 @@
 package dev.deltaload.cli.inspect;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.deltaload.Change;
+import dev.deltaload.cli.feed.FeedOptions;
 import dev.deltaload.cli.shell.Console;
+import dev.deltaload.feed.inspect.Changes;
+import dev.deltaload.feed.inspect.Inspection;
+import dev.deltaload.feed.inspect.Trace;
+import dev.deltaload.feed.inspect.TraceQuery;
+import dev.deltaload.feed.inspect.Words;
+import dev.deltaload.feed.ledger.Run;
+import dev.deltaload.feed.ledger.RunJson;
+import dev.deltaload.feed.mapping.Origin;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 /** {@code deltaload trace}. */
-@Command(hidden = true)
+@Command(
+    description = "List each change to one record, and the source lines behind it.",
+    sortOptions = false,
+    abbreviateSynopsis = true)
 public final class TraceCommand implements Callable<Integer> {
+  @Parameters(index = "0", paramLabel = "FEED", description = "The feed.")
+  private String feed;
+
+  @Parameters(
+      index = "1..*",
+      arity = "1..*",
+      paramLabel = "KEY",
+      description = "One value for each part of the key, as the target has it.")
+  private List<String> key = new ArrayList<>();
+
+  @Option(names = "--series", paramLabel = "NAME", description = "Only this series.")
+  private @Nullable String series;
+
+  @Option(
+      names = "--run",
+      paramLabel = "RUN",
+      description = "Stop at this run, and take the source lines from its snapshot.")
+  private @Nullable Long last;
+
+  @Mixin private FeedOptions options;
+
   private final Console console;
 
   public TraceCommand(Console console) {
@@ -15,7 +57,67 @@ public final class TraceCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    console.error("This command is not built yet.");
-    return 2;
+    Trace trace;
+    try (Inspection inspection = new Inspection(options.open().config())) {
+      long before = last == null ? Long.MAX_VALUE : inspection.run(last).id() + 1;
+      trace = inspection.trace(new TraceQuery(feed, series, key, before, Integer.MAX_VALUE));
+    }
+    if (options.json()) {
+      trace.events().forEach(event -> console.out().println(RunJson.line(event.fields())));
+      for (Trace.Sources sources : trace.sources()) {
+        sources.fields().forEach(fields -> console.out().println(RunJson.line(fields)));
+      }
+    } else {
+      trace.events().forEach(this::print);
+      trace.sources().forEach(this::print);
+    }
+    if (trace.events().isEmpty()) {
+      console.out().flush();
+      console.say("No delta that is still kept has the key " + String.join(", ", key) + ".");
+    }
+    return 0;
+  }
+
+  private void print(Trace.Event event) {
+    Run run = event.run();
+    Change change = event.change();
+    line(
+        "run %d  %s  %s  %s%s  %s"
+            .formatted(
+                run.id(),
+                Words.time(run.started()),
+                Words.feed(run),
+                change.kind().label(),
+                event.wasDelivered() ? "" : " (" + event.status() + ")",
+                event.place()));
+    TextTable table = new TextTable();
+    if (change.changedColumns().isEmpty()) {
+      Changes.values(change.row()).forEach((name, value) -> table.add(name, shown(value)));
+    }
+    for (String column : change.changedColumns()) {
+      table.add(
+          column,
+          shown(requireNonNull(change.before()).get(column))
+              + " → "
+              + shown(change.row().get(column)));
+    }
+    table.print(console, "  ");
+  }
+
+  private static String shown(@Nullable String value) {
+    if (value == null) {
+      return "∅";
+    }
+    return value.isEmpty() || !value.equals(value.strip()) ? "'" + value + "'" : value;
+  }
+
+  private void print(Trace.Sources sources) {
+    console.out().println();
+    line("Source lines in " + sources.run().file() + " (run " + sources.run().id() + ")");
+    Origin.table(sources.origins()).forEach(text -> line("  " + text));
+  }
+
+  private void line(String text) {
+    console.out().println(Console.printable(text));
   }
 }

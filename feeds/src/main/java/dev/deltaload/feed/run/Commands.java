@@ -25,15 +25,16 @@ public final class Commands {
   }
 
   public Report run(RunRequest request) {
-    return inSession(request.dryRun(), session -> new FeedRun(session, request).run());
+    Report report = inSession(request.dryRun(), session -> new FeedRun(session, request).run());
+    return request.dryRun() ? report : told(report);
   }
 
   public Report applyAll() {
-    return inSession(false, session -> new HeldRuns(session).applyAll());
+    return told(inSession(false, session -> new HeldRuns(session).applyAll()));
   }
 
   public Report apply(long run) {
-    return inSession(false, session -> new HeldRuns(session).apply(run));
+    return told(inSession(false, session -> new HeldRuns(session).apply(run)));
   }
 
   public Report discard(long run) {
@@ -47,6 +48,11 @@ public final class Commands {
       Recovery.recover(session);
       return Verifier.verify(session, series, differences);
     }
+  }
+
+  private Report told(Report report) {
+    Webhook.tell(setting, feed, report);
+    return report;
   }
 
   private Report inSession(boolean dry, Consumer<Session> command) {

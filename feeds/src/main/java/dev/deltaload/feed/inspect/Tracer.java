@@ -1,0 +1,127 @@
+package dev.deltaload.feed.inspect;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.deltaload.Change;
+import dev.deltaload.DeltaloadException;
+import dev.deltaload.feed.config.FeedConfig;
+import dev.deltaload.feed.delta.KeyList;
+import dev.deltaload.feed.delta.Recorded;
+import dev.deltaload.feed.ledger.Baseline;
+import dev.deltaload.feed.ledger.Basis;
+import dev.deltaload.feed.ledger.Run;
+import dev.deltaload.feed.ledger.RunFilter;
+import dev.deltaload.feed.ledger.Status;
+import dev.deltaload.feed.mapping.Mapping;
+import dev.deltaload.feed.mapping.Origin;
+import dev.deltaload.feed.state.RunFolder;
+import dev.deltaload.value.ValueType;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Searches the deltas that a feed still has for one key. */
+final class Tracer {
+  private final Inspection inspection;
+  private final FeedConfig feed;
+  private final TraceQuery query;
+  private final Map<String, Map<String, ValueType>> types = new HashMap<>();
+
+  Tracer(Inspection inspection, FeedConfig feed, TraceQuery query) {
+    this.inspection = inspection;
+    this.feed = feed;
+    this.query = query;
+  }
+
+  Trace trace() {
+    if (Stream.concat(Stream.of(feed), feed.series().values().stream()).noneMatch(this::fits)) {
+      throw DeltaloadException.usage(
+          "The key of %s is %s. Give one value for each part, in that order."
+              .formatted(query.feed(), String.join(", ", feed.key())));
+    }
+    RunFilter filter =
+        RunFilter.of(query.feed(), query.series(), Status.LOADED, Status.HELD).newest(query.runs());
+    List<Run> runs = inspection.history().withChanges(filter, query.before());
+    List<Trace.Event> events = new ArrayList<>();
+    for (Run run : runs) {
+      inspection.files(run).delta().ifPresent(delta -> search(run, delta, events));
+    }
+    events.sort(Comparator.comparingLong(event -> event.run().id()));
+    return new Trace(
+        events,
+        sources(events),
+        runs.size() < query.runs() ? null : runs.get(runs.size() - 1).id());
+  }
+
+  private boolean fits(FeedConfig settings) {
+    return settings.key().isEmpty() || settings.key().size() == query.key().size();
+  }
+
+  private FeedConfig settings(Run run) {
+    return feed.series().getOrDefault(run.series(), feed);
+  }
+
+  private void search(Run run, DeltaView delta, List<Trace.Event> events) {
+    KeyMatch test =
+        KeyMatch.equalTo(
+            query.key(),
+            delta.key(),
+            types.computeIfAbsent(run.series(), series -> Mapping.of(settings(run)).types()));
+    for (Recorded change : delta.find(test)) {
+      events.add(
+          new Trace.Event(run, Changes.shown(change), file(run, change), wasRefused(run, change)));
+    }
+  }
+
+  private String file(Run run, Recorded change) {
+    Basis basis = run.compared().basis();
+    if (change.entry().kind() != Change.Kind.DELETED || basis.oldSide() == null) {
+      return run.compared().snapshot().name();
+    }
+    return inspection
+        .find(basis.baseline())
+        .filter(old -> ("run " + old.id()).equals(basis.oldSide()))
+        .map(old -> old.compared().snapshot().name())
+        .orElse(basis.oldSide());
+  }
+
+  private boolean wasRefused(Run run, Recorded change) {
+    Path refused = inspection.files(run).folder().file(RunFolder.UNDELIVERED);
+    return run.status().isAccepted()
+        && Files.exists(refused)
+        && KeyList.read(List.of(KeyList.input(refused)), run.compared().key())
+            .contains(
+                change.key(run.compared()).stream().map(v -> requireNonNullElse(v, "")).toList());
+  }
+
+  /** From the newest snapshot of each series, or from that of the last run searched. */
+  private List<Trace.Sources> sources(List<Trace.Event> events) {
+    Stream<Run> runs =
+        query.before() == Long.MAX_VALUE
+            ? inspection.baselines(query.feed()).stream()
+                .map(Baseline::latest)
+                .filter(run -> query.series() == null || query.series().equals(run.series()))
+                .filter(run -> events.isEmpty() || touches(events, run.series()))
+            : inspection
+                .find(query.before() - 1)
+                .filter(r -> r.feed().equals(query.feed()))
+                .stream();
+    List<Trace.Sources> sources = new ArrayList<>();
+    for (Run run : runs.filter(r -> fits(settings(r)) && inspection.hasOrigins(r)).toList()) {
+      List<Origin> origins = inspection.origins(run, query.key());
+      if (!origins.isEmpty()) {
+        sources.add(new Trace.Sources(run, origins));
+      }
+    }
+    return sources;
+  }
+
+  private static boolean touches(List<Trace.Event> events, String series) {
+    return events.stream().anyMatch(event -> event.run().series().equals(series));
+  }
+}

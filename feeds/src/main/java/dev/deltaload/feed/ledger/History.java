@@ -1,0 +1,96 @@
+package dev.deltaload.feed.ledger;
+
+import static java.util.stream.Collectors.joining;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** The questions that people ask of a ledger. Lists are newest first, and come a page at a time. */
+public final class History {
+  private final Ledger ledger;
+
+  /** The sums over a feed's runs of one status. */
+  public record Totals(
+      String feed,
+      String status,
+      long runs,
+      long added,
+      long changed,
+      long deleted,
+      long rejected,
+      long millis) {}
+
+  public History(Ledger ledger) {
+    this.ledger = ledger;
+  }
+
+  /** The newest runs that pass a filter, of those with an id below {@code before}. */
+  public List<Run> page(RunFilter filter, long before) {
+    return page(filter, before, "1 = 1");
+  }
+
+  /** As {@link #page}, of the runs that found changes and still have them. */
+  public List<Run> withChanges(RunFilter filter, long before) {
+    return page(filter, before, "kept <> 'NOTHING' AND added + changed + deleted + rejected > 0");
+  }
+
+  private List<Run> page(RunFilter filter, long before, String condition) {
+    StringJoiner where = new StringJoiner(" AND ").add(condition);
+    List<Object> values = new ArrayList<>();
+    require(where, values, "id < ?", before);
+    require(where, values, "feed = ?", filter.feed());
+    require(where, values, "series = ?", filter.series());
+    require(where, values, "started >= ?", millis(filter.since()));
+    require(where, values, "started < ?", millis(filter.until()));
+    if (!filter.statuses().isEmpty()) {
+      where.add(
+          filter.statuses().stream()
+              .map(Status::label)
+              .collect(joining("', '", "status IN ('", "')")));
+    }
+    return ledger
+        .runs()
+        .where(where + " ORDER BY id DESC LIMIT " + filter.limit(), values.toArray());
+  }
+
+  private static void require(
+      StringJoiner where, List<Object> values, String condition, @Nullable Object value) {
+    if (value != null) {
+      where.add(condition);
+      values.add(value);
+    }
+  }
+
+  private static @Nullable Long millis(@Nullable Instant time) {
+    return time == null ? null : time.toEpochMilli();
+  }
+
+  /** The last run that a feed's target accepted. */
+  public Optional<Run> lastSuccess(String feed) {
+    RunFilter accepted = RunFilter.of(feed, null, Status.LOADED, Status.UNCHANGED);
+    return page(accepted.newest(1), Long.MAX_VALUE).stream().findFirst();
+  }
+
+  public List<Totals> totals() {
+    return ledger.database.list(
+        """
+        SELECT feed, status, COUNT(*), SUM(added), SUM(changed), SUM(deleted), SUM(rejected),
+          SUM(finished - started)
+        FROM deltaload_runs GROUP BY feed, status
+        """,
+        row ->
+            new Totals(
+                row.getString(1),
+                row.getString(2),
+                row.getLong(3),
+                row.getLong(4),
+                row.getLong(5),
+                row.getLong(6),
+                row.getLong(7),
+                row.getLong(8)));
+  }
+}
