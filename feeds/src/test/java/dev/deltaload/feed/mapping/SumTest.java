@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.deltaload.Input;
+import dev.deltaload.diff.Diff;
 import dev.deltaload.engine.Tuning;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -38,6 +39,17 @@ class SumTest {
   void recordsOfOneKeyAddUpExactly() {
     assertThat(shop.records(FEED, "Account,Amount\n20,\n10,0.1\n11,0.20\n10,0.1\n40,5-\n21,\n"))
         .containsExactly("Debts,", "Assets,5.4");
+  }
+
+  @Test
+  void withoutASumTheyAreDuplicatesOnTheLinesOfTheSource() {
+    Mapping mapping = shop.mapping(FEED.replace("sum:", "amounts:") + "where: Amount != 0");
+    String prepared =
+        shop.prepare(mapping, shop.source("Account,Amount\n20,0\n10,1\n21,0\n11,2\n"));
+    Input input = Input.of(shop.write("mapped.csv", prepared)).named("gl.csv");
+    assertThatThrownBy(() -> Diff.firstLoad(input).key(mapping.key()).run())
+        .hasMessageStartingWith("gl.csv:5:")
+        .hasMessageContaining("line 3");
   }
 
   @Test
@@ -107,6 +119,20 @@ class SumTest {
 
     assertThat(roomy.lines().sorted().toList()).isEqualTo(expected.stream().sorted().toList());
     assertThat(shop.prepare(mapping, source)).isEqualTo(roomy);
+  }
+
+  @Test
+  void theFirstOrLastRecordStandsForATotalInALargeFileToo() {
+    StringBuilder source = new StringBuilder("k,note,a\n");
+    for (int i = 0; i < 30_000; i++) {
+      source.append(i % 2).append(i / 100 % 2 == 0 ? ",early," : ",late,").append("1\n");
+    }
+    shop.budget = unused -> budget(2, 0, 50_000);
+    String feed = "key: [k]\nsum: [a]\ncompare: {duplicates: %s}";
+    assertThat(shop.records(feed.formatted("first"), source.toString()))
+        .containsExactly("0,early,15000", "1,early,15000");
+    assertThat(shop.records(feed.formatted("last"), source.toString()))
+        .containsExactly("0,late,15000", "1,late,15000");
   }
 
   @Test
