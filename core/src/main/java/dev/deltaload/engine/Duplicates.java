@@ -50,12 +50,18 @@ final class Duplicates {
         side.fileAt(conflict.first) == side.fileAt(conflict.second)
             ? "line "
             : side.nameAt(conflict.first) + ":";
+    String key = keyAt(side, conflict.second);
+    String spelled = keyAt(side, conflict.first);
     throw DeltaloadException.badData(
         side.nameAt(conflict.second),
         side.lineAt(conflict.second),
-        ("the key %s is also on %s%d, with other values."
+        ("the key %s is also on %s%d%s, with other values."
                 + " Add a column to the key, or choose with --duplicates first or last.")
-            .formatted(keyAt(side, conflict.second), other, side.lineAt(conflict.first)));
+            .formatted(
+                key,
+                other,
+                side.lineAt(conflict.first),
+                key.equals(spelled) ? "" : ", as " + spelled));
   }
 
   /** The warning about so many dropped repeats, the first of them at an address. */

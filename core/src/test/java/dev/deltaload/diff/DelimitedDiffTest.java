@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.deltaload.ByteSize;
+import dev.deltaload.CompareOptions;
 import dev.deltaload.DeltaloadException;
 import dev.deltaload.Input;
 import dev.deltaload.ReadOptions;
@@ -133,6 +134,13 @@ class DelimitedDiffTest {
     Diff diff = Diff.firstLoad(input("new.csv", OLD.getBytes(UTF_8)).with(options));
     assertThatThrownBy(diff::run)
         .hasMessageStartingWith("new.csv:1: 2 columns, and the limit is 1");
+  }
+
+  @Test
+  void aConflictShowsBothSpellingsOfItsKey() throws IOException {
+    Diff diff = diff(OLD, OLD + "a,Ape\n").compare(CompareOptions.DEFAULTS.withIgnoreCase(true));
+    assertThatThrownBy(diff::run)
+        .hasMessageStartingWith("new.csv:4: the key sku='a' is also on line 2, as sku='A', with");
   }
 
   @Test
