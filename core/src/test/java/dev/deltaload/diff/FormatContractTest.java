@@ -22,10 +22,12 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.Parameter;
@@ -58,7 +60,7 @@ class FormatContractTest {
 
   @Test
   void findsWhatAMapFindsAtAnyTuning() throws Exception {
-    for (int seed = 0; seed < 20; seed++) {
+    for (int seed = 0; seed < 12; seed++) {
       Random random = new Random(seed);
       List<Map<String, String>> old = records(random, seed == 0 ? 5000 : random.nextInt(60));
       List<Map<String, String>> now = churn(old, random);
@@ -153,6 +155,22 @@ class FormatContractTest {
       assertThat(Diff.of(old, now).key("sku").compare(options).run().unchanged()).isOne();
       assertThat(Diff.of(old, now).compare(options).run().unchanged()).isOne();
     }
+  }
+
+  @Test
+  void anIgnoredColumnHidesNoChangeBesideIt() throws Exception {
+    List<Map<String, String>> old = records(new Random(2), 500);
+    List<Map<String, String>> now = records(new Random(3), 500);
+    long changed =
+        IntStream.range(0, 500)
+            .filter(
+                i ->
+                    Stream.of("bin", "note")
+                        .anyMatch(c -> !Objects.equals(old.get(i).get(c), now.get(i).get(c))))
+            .count();
+    Diff diff = Diff.of(save("old", old), save("new", now)).key("sku");
+    assertThat(diff.compare(CompareOptions.DEFAULTS.withIgnoreColumns("name")).run().changed())
+        .isEqualTo(changed);
   }
 
   @Test

@@ -177,6 +177,15 @@ class JsonDiffTest {
   }
 
   @Test
+  void aKeyIsTheSameHoweverItsLineIsSpelled() {
+    String old =
+        "{\"a\":\"é\",\"b\":12,\"v\":1}\n{\"a\":\"\",\"b\":1.5}\n{\"a\":\"q\\\"\",\"b\":0}\n";
+    String now =
+        "{\"v\":1,\"b\":12,\"a\":\"\\u00e9\"}\n{ \"a\": \"\", \"b\": 1.5 }\n{\"a\":\"q\\u0022\",\"b\":0}\n";
+    assertThat(lines.diff(old, now).key("b", "a").run().unchanged()).isEqualTo(3);
+  }
+
+  @Test
   void badLinesCanBeRejected() {
     List<Reject> rejects = new ArrayList<>();
     String bad = "{\"k\":\"A\",\"junk\":oops}";

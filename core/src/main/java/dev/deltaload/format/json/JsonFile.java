@@ -15,6 +15,7 @@ import dev.deltaload.format.tree.Node;
 import dev.deltaload.format.tree.Notation;
 import dev.deltaload.format.tree.RecordIndex;
 import dev.deltaload.format.tree.TreeCursor;
+import dev.deltaload.io.Bytes;
 import dev.deltaload.io.Content;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -60,6 +61,13 @@ final class JsonFile extends IndexedFile {
   @Override
   public TreeCursor cursor(Rules rules, int blockSize) {
     return new IndexedCursor(this, rules, blockSize) {
+      @Override
+      protected void spellForHash(Bytes out) {
+        if (!JsonHashing.spell(reader, this, out)) {
+          super.spellForHash(out);
+        }
+      }
+
       @Override
       protected Node parse() {
         try (JsonParser json = reader.lenient(bytes(), from(), length())) {

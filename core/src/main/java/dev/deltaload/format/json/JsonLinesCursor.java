@@ -26,6 +26,7 @@ final class JsonLinesCursor extends TreeCursor {
   private final LineScanner line;
   private final Census keys;
   private final int keyFields;
+  private final @Nullable LeadingKey leadingKey;
   private final Set<String> met = new HashSet<>();
   private boolean inspected;
   private @Nullable Bytes key;
@@ -37,6 +38,7 @@ final class JsonLinesCursor extends TreeCursor {
     this.line = new LineScanner(file.text(), file.options().recordLimit(), blockSize);
     this.keys = new Census(Notation.JSON, key, file.options());
     this.keyFields = key.size();
+    this.leadingKey = file.leadingKey();
     line.seek(file.start());
   }
 
@@ -77,14 +79,23 @@ final class JsonLinesCursor extends TreeCursor {
     if (!inspected) {
       inspected = true;
       // A line that does not end as an object does is worth a look, for it may be cut short.
-      boolean quick = file.mayStopAtKey() && line.bytes()[line.from() + line.length() - 1] == '}';
-      Node record = read(keys, quick ? keyFields : Integer.MAX_VALUE);
-      if (record == null) {
-        keys.discard();
+      int end = from() + length();
+      boolean quick = file.mayStopAtKey() && bytes()[end - 1] == '}';
+      key = quick && leadingKey != null ? leadingKey.read(bytes(), from(), end) : null;
+      if (key == null) {
+        key = parseKey(quick ? keyFields : Integer.MAX_VALUE);
       }
-      key = record == null ? null : keys.count(record);
     }
     return key == null;
+  }
+
+  private @Nullable Bytes parseKey(int enough) {
+    Node record = read(keys, enough);
+    if (record == null) {
+      keys.discard();
+      return null;
+    }
+    return keys.count(record);
   }
 
   /** Checks all of the line, and counts it if it is sound. */
@@ -107,6 +118,13 @@ final class JsonLinesCursor extends TreeCursor {
   public void check() {
     if (!file.isSurveyed()) {
       record();
+    }
+  }
+
+  @Override
+  protected void spellForHash(Bytes out) {
+    if (!JsonHashing.spell(file.reader, this, out)) {
+      super.spellForHash(out);
     }
   }
 

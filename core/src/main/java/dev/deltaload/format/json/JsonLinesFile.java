@@ -1,5 +1,6 @@
 package dev.deltaload.format.json;
 
+import dev.deltaload.Columns;
 import dev.deltaload.CompareOptions;
 import dev.deltaload.FileFormat;
 import dev.deltaload.ReadOptions;
@@ -12,6 +13,7 @@ import dev.deltaload.format.tree.Notation;
 import dev.deltaload.format.tree.TreeFile;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * unless more is asked of it.
  */
 final class JsonLinesFile extends TreeFile {
-  private static final int SAMPLE_BYTES = 1 << 18;
+  private static final int SAMPLE_BYTES = 1 << 15;
   private static final int BLOCK_SIZE = 1 << 17;
 
   final JsonReader reader;
@@ -82,6 +84,15 @@ final class JsonLinesFile extends TreeFile {
   /** Whether a cursor may take a line for sound once it has the key. */
   boolean mayStopAtKey() {
     return keyIsSpelledOnce && !hasBadLines;
+  }
+
+  /** A shortcut to the key, if the first line begins with it. */
+  @Nullable LeadingKey leadingKey() {
+    Columns fields = columns();
+    int[] places = key.stream().mapToInt(fields::indexOf).toArray();
+    return Arrays.stream(places).allMatch(place -> place >= 0 && place < places.length)
+        ? new LeadingKey(fields.names(), places)
+        : null;
   }
 
   void meet(String field) {

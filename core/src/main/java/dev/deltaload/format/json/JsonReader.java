@@ -79,7 +79,7 @@ final class JsonReader {
     return Node.branch("", Node.Kind.OBJECT, members);
   }
 
-  private static Node value(JsonParser json, String name) throws IOException {
+  static Node value(JsonParser json, String name) throws IOException {
     JsonToken token = json.currentToken();
     if (!token.isStructStart()) {
       Node.Kind kind =

@@ -9,19 +9,32 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Lists the fields of the records that one thread passes. As a test of a field's name, it tells a
  * parser which values the key needs, so that all others can be skipped.
  */
 public final class Census implements Predicate<String> {
+  private static final class Field {
+    final String name;
+    final boolean needed;
+    @Nullable Field next;
+
+    Field(String name, boolean needed) {
+      this.name = name;
+      this.needed = needed;
+    }
+  }
+
   private final Notation notation;
   private final int columnLimit;
   private final List<String> key;
   private final boolean[] keyFound;
   private final List<String> names = new ArrayList<>();
-  private final Map<String, Boolean> needed = new HashMap<>();
+  private final Map<String, Field> fields = new HashMap<>();
   private final Bytes keyBytes = new Bytes();
+  private Field last = new Field("", false);
   private int settled;
   private long records;
 
@@ -34,19 +47,26 @@ public final class Census implements Predicate<String> {
 
   @Override
   public boolean test(String name) {
-    Boolean known = needed.get(name);
-    return known != null ? known : add(name);
+    // Fields mostly come in the order of the last record, which spares looking them up.
+    Field field = last.next;
+    if (field == null || !field.name.equals(name)) {
+      field = fields.get(name);
+      field = field != null ? field : add(name);
+      last.next = field;
+    }
+    last = field;
+    return field.needed;
   }
 
-  private boolean add(String name) {
+  private Field add(String name) {
     if (names.size() == columnLimit) {
       throw Fault.tooManyColumns(columnLimit);
     }
     String folded = Columns.fold(name);
-    boolean forKey = key.stream().anyMatch(part -> notation.isWithin(part, folded));
+    Field field = new Field(name, key.stream().anyMatch(part -> notation.isWithin(part, folded)));
     names.add(name);
-    needed.put(name, forKey);
-    return forKey;
+    fields.put(name, field);
+    return field;
   }
 
   /** Counts a sound record, and returns its key's parts, each followed by a boundary. */
@@ -68,8 +88,11 @@ public final class Census implements Predicate<String> {
 
   /** Forgets the fields of a record that turned out to be bad. */
   public void discard() {
-    while (names.size() > settled) {
-      needed.remove(names.remove(names.size() - 1));
+    if (names.size() > settled) {
+      names.subList(settled, names.size()).forEach(fields::remove);
+      names.subList(settled, names.size()).clear();
+      fields.values().forEach(field -> field.next = null);
+      last = new Field("", false);
     }
   }
 

@@ -105,7 +105,7 @@ final class Plan {
   }
 
   /** Whether every value counts just as it stands. */
-  private boolean isExact() {
+  boolean isExact() {
     return chosen && !ignored && !namedBelow && normalizer == null;
   }
 

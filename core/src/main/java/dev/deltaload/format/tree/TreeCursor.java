@@ -138,14 +138,27 @@ public abstract class TreeCursor implements Cursor {
     }
     joinKey(Rules.BOUNDARY, joined.clear());
     if (keyOrder.length > 0) {
-      for (Node field : record().children()) {
-        Node counted = plan.member(field.name()).reduce(field);
-        if (counted != null) {
-          encode(field.name(), counted, joined);
-        }
-      }
+      spellForHash(joined);
     }
     return rules.hashValue(joined.array(), 0, joined.length());
+  }
+
+  /** Writes bytes that differ for records that differ in what is compared. */
+  protected void spellForHash(Bytes out) {
+    for (Node field : record().children()) {
+      encodeWhatCounts(field, out);
+    }
+  }
+
+  public final boolean countsAsItStands(String field) {
+    return plan.member(field).isExact();
+  }
+
+  public final void encodeWhatCounts(Node field, Bytes out) {
+    Node counted = plan.member(field.name()).reduce(field);
+    if (counted != null) {
+      encode(field.name(), counted, out);
+    }
   }
 
   private static void encode(String name, Node value, Bytes out) {

@@ -71,7 +71,7 @@ public abstract class TreeFile implements SnapshotFile {
   }
 
   protected final void checkFree(@Nullable String opColumn) {
-    if (opColumn != null && has(opColumn)) {
+    if (opColumn != null && columns.contains(opColumn)) {
       throw DeltaloadException.usage(
           "%s: already has a field '%s'. Give --op-column another name."
               .formatted(name(), opColumn));
