@@ -1,0 +1,136 @@
+package dev.deltaload.diff;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.deltaload.CompareOptions;
+import dev.deltaload.CompareOptions.Duplicates;
+import dev.deltaload.DeltaloadException;
+import dev.deltaload.Summary;
+import dev.deltaload.engine.Comparison;
+import dev.deltaload.engine.Outbox;
+import dev.deltaload.engine.Outcome;
+import dev.deltaload.engine.Rules;
+import dev.deltaload.engine.Side;
+import dev.deltaload.engine.Sink;
+import dev.deltaload.engine.SplitComparison;
+import dev.deltaload.engine.SplitTask;
+import dev.deltaload.engine.Splitting;
+import dev.deltaload.engine.Step;
+import dev.deltaload.format.SnapshotFile;
+import dev.deltaload.io.Scratch;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.SplittableRandom;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Holds the engine's tasks, run one after another, to the local engine. */
+class SplitPropertyTest {
+  @TempDir Path folder;
+
+  static IntStream seeds() {
+    return IntStream.range(0, Integer.getInteger("seeds", 200));
+  }
+
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void agreesWithLocalEngine(int seed) throws IOException {
+    Random random = new Random(new SplittableRandom(seed).nextLong());
+    Exports exports = new Exports(random);
+    String fault = random.nextInt(10) == 0 ? "\n\"cut" : "";
+    Duplicates policy = List.of(Duplicates.values()).get(random.nextInt(3));
+    Diff diff =
+        Diff.of(
+                Files.writeString(folder.resolve("old.csv"), exports.old.text()),
+                Files.writeString(folder.resolve("new.csv"), exports.now.text() + fault))
+            .key(exports.key)
+            .compare(CompareOptions.DEFAULTS.withDuplicates(policy))
+            .opColumn("op");
+    Splitting splitting =
+        new Splitting(
+            40 + random.nextInt(random.nextBoolean() ? 200 : 5000),
+            random.nextBoolean() ? 500 : 1 << 20,
+            random.nextInt(3) == 0 ? 0xA000_0180_0000_0001L : -1);
+    try (Scratch scratch = new Scratch(folder)) {
+      Runner tasks = new InTurn(new LocalRunner(diff, scratch), splitting);
+      assertThat(result(diff, it -> new Delegation(it).run(tasks)))
+          .isEqualTo(result(diff, Diff::run));
+    }
+  }
+
+  private static String result(Diff diff, Function<Diff, Summary> run) {
+    ByteArrayOutputStream delta = new ByteArrayOutputStream();
+    try {
+      return run.apply(diff.deltaTo(delta)) + delta.toString(UTF_8);
+    } catch (DeltaloadException e) {
+      return e.getMessage();
+    }
+  }
+
+  private final class InTurn implements Runner {
+    private final LocalRunner local;
+    private final Splitting splitting;
+    private Map<Integer, List<byte[]>> pages = new HashMap<>();
+
+    InTurn(LocalRunner local, Splitting splitting) {
+      this.local = local;
+      this.splitting = splitting;
+    }
+
+    @Override
+    public List<SnapshotFile> oldFiles() {
+      return local.oldFiles();
+    }
+
+    @Override
+    public List<SnapshotFile> newFiles() {
+      return local.newFiles();
+    }
+
+    @Override
+    public void survey() {
+      local.survey();
+    }
+
+    @Override
+    public long seed() {
+      return 1;
+    }
+
+    @Override
+    public Comparison.Counts compare(Side old, Side now, Rules rules, Sink sink, int shown) {
+      try (Scratch scratch = new Scratch(folder)) {
+        Function<Step, Outcome> cluster =
+            step -> run(step, own -> new SplitTask(old, now, rules, splitting, step, own), sink);
+        return new SplitComparison(old, now, rules, splitting, scratch, cluster).run(sink, 0);
+      }
+    }
+
+    private Outcome run(Step step, Function<Scratch, SplitTask> tasks, Sink sink) {
+      Map<Integer, List<byte[]>> received = pages;
+      pages = new HashMap<>();
+      Outcome sum = new Outcome(step);
+      for (int number = 0; number < step.tasks(); number++) {
+        try (Scratch scratch = new Scratch(folder)) {
+          SplitTask task = tasks.apply(scratch);
+          sum.add(task.run(number, received.getOrDefault(number, List.of()).iterator(), sink));
+          for (Outbox.Letter letter; (letter = task.outbox().poll()) != null; ) {
+            pages.computeIfAbsent(letter.receiver(), it -> new ArrayList<>()).add(letter.page());
+          }
+        }
+      }
+      return sum;
+    }
+  }
+}
