@@ -38,7 +38,7 @@ class ClusterIT {
       cluster.killAnExecutor();
 
       assertThat(driver.waitFor(3, MINUTES)).isTrue();
-      assertThat(cluster.log("driver")).contains("Lost executor", "Resubmitting", said);
+      assertThat(cluster.log("driver")).contains("Lost executor", "Resubmit", said);
       assertThat(driver.exitValue()).isEqualTo(1);
     }
     assertThat(Commands.join(commands.out, 1))

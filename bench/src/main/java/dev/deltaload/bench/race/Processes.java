@@ -53,6 +53,8 @@ public final class Processes {
     run(timed, folder);
     double seconds = (System.nanoTime() - start) / 1e9;
     long kibibytes = Long.parseLong(Files.readString(folder.resolve("peak")).strip());
-    return new Measurement(seconds, kibibytes / 1024);
+    Path note = folder.resolve("note");
+    return new Measurement(
+        seconds, kibibytes / 1024, Files.exists(note) ? Files.readString(note) : "");
   }
 }

@@ -12,7 +12,8 @@ public record Suite(String name, List<Workload> workloads) {
         new Suite("formats", Formats.workloads()),
         new Suite("feed", Feed.workloads()),
         new Suite("mapping", Mapped.workloads()),
-        new Suite("databases", Databases.workloads()));
+        new Suite("databases", Databases.workloads()),
+        new Suite("spark", OnSpark.workloads()));
   }
 
   /** The part of this suite that some names of suites and workloads select. */

@@ -29,7 +29,7 @@ public final class FullOuterJoin {
   private FullOuterJoin() {}
 
   /** Takes the old file, the new file, the key's columns, and the folder to write. */
-  public static void main(String[] args) throws IOException {
+  public static void main(String[] args) throws IOException, InterruptedException {
     SparkSession spark = SparkSession.builder().getOrCreate();
     String[] key = args[2].split(",", -1);
     Column op =
