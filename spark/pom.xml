@@ -72,6 +72,7 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/deltaload-spark.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <artifactSet>
                 <excludes>
                   <!-- Native code cannot be relocated, and Spark brings this library itself. -->

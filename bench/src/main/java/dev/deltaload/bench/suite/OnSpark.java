@@ -35,10 +35,10 @@ final class OnSpark {
   }
 
   static List<Workload> workloads() {
-    return List.of(workload(Headline.CATALOG), workload(Headline.LEDGER));
+    return List.of(workload(Headline.CATALOG, true), workload(Headline.LEDGER, false));
   }
 
-  private static Workload workload(Recipe recipe) {
+  private static Workload workload(Recipe recipe, boolean lineBreaks) {
     return new Workload(
         "spark-" + recipe.name(),
         setting -> {
@@ -47,7 +47,14 @@ final class OnSpark {
           String key = String.join(",", job.key());
           return List.of(
               spark.submit("deltaload-spark", "dev.deltaload.spark.Main", "-k", key, "-o", "delta"),
-              spark.submit("dataframe-join", PEERS + "FullOuterJoin", key, "delta").once(),
+              spark
+                  .submit(
+                      "dataframe-join",
+                      PEERS + "FullOuterJoin",
+                      key,
+                      "delta",
+                      Boolean.toString(lineBreaks))
+                  .once(),
               new Deltaload(setting).diff(job));
         });
   }

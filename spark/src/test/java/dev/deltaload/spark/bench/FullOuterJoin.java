@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
+import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Observation;
 import org.apache.spark.sql.Row;
@@ -21,24 +22,33 @@ import org.apache.spark.sql.SparkSession;
 
 /**
  * The benchmark's peer: the usual DataFrame comparison, in one pass. It does less than Deltaload:
- * it looks for no duplicates, keeps no order, and cannot read a quoted line break, since with
- * {@code multiLine} Spark would give each file to one task. It lives here so that the benchmark
- * builds without Spark.
+ * it looks for no duplicates, and keeps no order. It lives here so that the benchmark builds
+ * without Spark.
  */
 public final class FullOuterJoin {
   private FullOuterJoin() {}
 
-  /** Takes the old file, the new file, the key's columns, and the folder to write. */
+  /**
+   * Takes the old file, the new file, the key's columns, the folder to write, and whether fields
+   * hold line breaks, which makes Spark give each file to one task.
+   */
   public static void main(String[] args) throws IOException, InterruptedException {
     SparkSession spark = SparkSession.builder().getOrCreate();
+    DataFrameReader csv =
+        spark
+            .read()
+            .option("header", true)
+            .option("escape", "\"")
+            .option("mode", "FAILFAST")
+            .option("multiLine", args[4]);
     String[] key = args[2].split(",", -1);
     Column op =
         when(col("old").isNull(), "added")
             .when(col("new").isNull(), "deleted")
             .otherwise("changed");
     Observation counts = new Observation();
-    read(spark, args[0], key, "old")
-        .join(read(spark, args[1], key, "new"), key, "full_outer")
+    read(csv, args[0], key, "old")
+        .join(read(csv, args[1], key, "new"), key, "full_outer")
         .where(not(col("old").eqNullSafe(col("new"))))
         .withColumn("op", op)
         .withColumn("record", when(col("new").isNull(), col("old")).otherwise(col("new")))
@@ -57,12 +67,8 @@ public final class FullOuterJoin {
   }
 
   /** The key's columns, and all others as one. */
-  private static Dataset<Row> read(SparkSession spark, String file, String[] key, String name) {
-    Dataset<Row> table =
-        spark
-            .read()
-            .options(Map.of("header", "true", "escape", "\"", "mode", "FAILFAST"))
-            .csv(file);
+  private static Dataset<Row> read(DataFrameReader csv, String file, String[] key, String name) {
+    Dataset<Row> table = csv.csv(file);
     String[] values =
         Stream.of(table.columns()).filter(it -> !List.of(key).contains(it)).toArray(String[]::new);
     Column[] columns = Stream.of(values).map(table::col).toArray(Column[]::new);
