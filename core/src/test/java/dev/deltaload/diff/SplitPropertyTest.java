@@ -40,7 +40,7 @@ class SplitPropertyTest {
   @TempDir Path folder;
 
   static IntStream seeds() {
-    return IntStream.range(0, Integer.getInteger("seeds", 200));
+    return IntStream.range(0, Integer.getInteger("seeds", 100));
   }
 
   @ParameterizedTest

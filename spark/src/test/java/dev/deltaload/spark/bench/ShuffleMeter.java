@@ -36,10 +36,11 @@ public final class ShuffleMeter extends SparkListener {
 
   @Override
   public void onApplicationEnd(SparkListenerApplicationEnd end) {
-    String note = "%.1f s in jobs, %.0f MB shuffled";
     try {
       Files.writeString(
-          Path.of("note"), String.format(Locale.ROOT, note, (last - first) / 1e3, bytes / 1e6));
+          Path.of("note"),
+          String.format(
+              Locale.ROOT, "%.1f s in jobs, %.0f MB shuffled", (last - first) / 1e3, bytes / 1e6));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
