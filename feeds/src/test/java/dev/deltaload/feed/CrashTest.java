@@ -1,0 +1,123 @@
+package dev.deltaload.feed;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.deltaload.feed.FailingDisk.Fault;
+import dev.deltaload.feed.disk.Disk;
+import dev.deltaload.feed.ledger.Ledger;
+import dev.deltaload.feed.ledger.Run;
+import dev.deltaload.feed.run.Report;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/**
+ * Fails each durable step of a run in turn, and then one of its recovery. With {@code -Dthorough}
+ * it fails every step of each recovery.
+ */
+class CrashTest {
+  private static final String SOURCE = "source: {folder: in, processed: done, archive: old}";
+  private static final int MOST_STEPS = 40;
+
+  @TempDir Path temp;
+
+  /** Checks that a target got the second file, once. */
+  private interface Check {
+    void on(Site site, List<String> consumed) throws Exception;
+  }
+
+  @ParameterizedTest
+  @EnumSource(Fault.class)
+  void aTableGetsEachRowOnce(Fault fault) throws Exception {
+    failEachStep(
+        fault,
+        "target: {table: t, mode: append, op_column: op}",
+        (site, consumed) ->
+            assertThat(site.query("SELECT op, id, v FROM t ORDER BY 1, 2"))
+                .isEqualTo("added,1,a|added,2,a|added,3,b|changed,1,b|deleted,2,a"));
+  }
+
+  @ParameterizedTest
+  @EnumSource(Fault.class)
+  void aFolderGetsEachFileOnce(Fault fault) throws Exception {
+    failEachStep(
+        fault,
+        "target: {folder: out}",
+        (site, consumed) ->
+            assertThat(consumed).containsExactly("id,v|1,a|2,a", "id,v|2,a", "id,v|1,b|3,b"));
+  }
+
+  private void failEachStep(Fault fault, String target, Check check) throws Exception {
+    int step = 1;
+    for (boolean failed = true; failed; step++) {
+      int[] inRecovery =
+          Boolean.getBoolean("thorough")
+              ? IntStream.range(1, MOST_STEPS).toArray()
+              : new int[] {1 + step * 5 % 7};
+      for (int second : inRecovery) {
+        Site site = new Site(temp.resolve(step + "-" + second)).feed(SOURCE, "key: [id]", target);
+        List<String> consumed = new ArrayList<>();
+        site.load("a.csv", "id,v|1,a|2,a");
+        consume(site, consumed);
+        site.put("in/b.csv", "id,v|1,b|3,b");
+
+        failed = runUntil(site, fault, step);
+        consume(site, consumed);
+        runUntil(site, fault, second);
+        consume(site, consumed);
+        assertThat(site.run().exitCode()).as("steps %d, %d", step, second).isZero();
+        consume(site, consumed);
+
+        check.on(site, consumed);
+        assertThat(site.list("in")).isEmpty();
+        assertThat(site.list("done")).containsExactly("b.csv");
+        assertThat(site.list("old")).containsExactly("a.csv");
+        assertBaselineIsSound(site);
+      }
+    }
+    assertThat(step).isBetween(12, MOST_STEPS);
+  }
+
+  private static void assertBaselineIsSound(Site site) {
+    try (Ledger ledger = site.feeds().state().readLedger()) {
+      Run run = ledger.baselines("f").find("").orElseThrow().run();
+      assertThat(run.file()).isEqualTo("b.csv");
+      assertThat(site.feeds().state().run(run.id()).holds(run.compared().snapshot())).isTrue();
+      assertThat(ledger.runs().unfinished("f")).isEmpty();
+    }
+  }
+
+  private static boolean runUntil(Site site, Fault fault, int step) throws IOException {
+    FailingDisk disk = new FailingDisk(site.root, fault, step);
+    site.disk = disk;
+    try {
+      Report report = site.run();
+      assertThat(report.exitCode()).isEqualTo(disk.hasFailed() ? 5 : 0);
+      if (disk.hasFailed()) {
+        assertThat(report.toString()).containsAnyOf("No space left", "disk is full");
+      }
+    } catch (FailingDisk.PowerCut e) {
+      disk.dropUnsynced();
+    }
+    site.disk = Disk.REAL;
+    return disk.hasFailed();
+  }
+
+  /** Takes the files away as they appear, as an importer does. */
+  private static void consume(Site site, List<String> consumed) throws IOException {
+    for (String folder : List.of("out-deleted", "out")) {
+      for (String name : site.list(folder)) {
+        if (!name.startsWith(".")) {
+          consumed.add(site.read(folder + "/" + name));
+          Files.delete(site.root.resolve(folder).resolve(name));
+        }
+      }
+    }
+  }
+}
