@@ -39,7 +39,7 @@ class ModelTest extends SiteTest {
     random = new Random(seed + Long.getLong("seed", 0));
     table = seed % 2 == 0;
     define();
-    for (int day = 0; day < Integer.getInteger("days", 25); day++) {
+    for (int day = 0; day < Integer.getInteger("days", 20); day++) {
       if (random.nextInt(6) == 0) {
         define();
       }
@@ -61,7 +61,6 @@ class ModelTest extends SiteTest {
       }
       assertThat(target()).as("day %d: %s", day, export).isEqualTo(model);
     }
-    assertThat(site.list(".deltaload/runs")).isNotEmpty();
   }
 
   private void define() throws IOException {

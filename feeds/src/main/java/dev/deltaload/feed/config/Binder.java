@@ -164,7 +164,7 @@ final class Binder {
   }
 
   /** A last underscore is dropped, so that {@code default_} can stand for a word of Java's. */
-  private static String key(RecordComponent component) {
+  static String key(RecordComponent component) {
     return WORD_START
         .matcher(component.getName())
         .replaceAll(start -> start.group().isEmpty() ? "_" : "")

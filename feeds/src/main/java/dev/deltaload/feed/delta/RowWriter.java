@@ -1,41 +1,47 @@
 package dev.deltaload.feed.delta;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import dev.deltaload.DeltaloadException;
 import dev.deltaload.FileFormat;
+import dev.deltaload.Input;
+import dev.deltaload.ReadOptions;
 import dev.deltaload.Row;
 import dev.deltaload.format.csv.CsvWriter;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes rows as standard CSV or, if the file's name ends in {@code .jsonl}, as JSON Lines of text
- * values, which keep empty and absent apart.
+ * Writes rows as standard CSV, in which {@code ""} is the empty text and an empty field is null.
  */
 public final class RowWriter implements AutoCloseable {
+  private static final ReadOptions FORMAT =
+      ReadOptions.builder()
+          .inputFormat(FileFormat.CSV)
+          .delimiter(",")
+          .headerLine(1)
+          .quotedEmpty(true)
+          .build();
+
   private final Path file;
   private final List<String> columns;
-  private final @Nullable CsvWriter csv;
-  private final @Nullable JsonGenerator json;
+  private final CsvWriter csv;
 
   public RowWriter(Path file, List<String> columns) {
     this.file = file;
     this.columns = columns;
     try {
-      OutputStream out = Files.newOutputStream(file);
-      boolean lines = FileFormat.ofName(file.toString()) == FileFormat.JSONL;
-      json = lines ? Journal.JSON.createGenerator(out) : null;
-      csv = lines ? null : new CsvWriter(out);
-      if (csv != null) {
-        csv.write(columns);
-      }
+      csv = new CsvWriter(Files.newOutputStream(file), true);
+      csv.write(columns);
     } catch (IOException e) {
       throw DeltaloadException.io(file, "write", e);
     }
+  }
+
+  /** How such a file is read back. */
+  public static Input input(Path file, String name) {
+    return new Input(file, name, FORMAT);
   }
 
   /** Writes a record's values under this file's columns, by name. */
@@ -45,16 +51,7 @@ public final class RowWriter implements AutoCloseable {
 
   public void write(List<? extends @Nullable String> values) {
     try {
-      if (csv != null) {
-        csv.write(values);
-      } else if (json != null) {
-        json.writeStartObject();
-        for (int i = 0; i < values.size(); i++) {
-          json.writeStringField(columns.get(i), values.get(i));
-        }
-        json.writeEndObject();
-        json.writeRaw('\n');
-      }
+      csv.write(values);
     } catch (IOException e) {
       throw DeltaloadException.io(file, "write", e);
     }
@@ -63,7 +60,7 @@ public final class RowWriter implements AutoCloseable {
   @Override
   public void close() {
     try {
-      org.apache.commons.io.IOUtils.close(csv != null ? csv : json);
+      csv.close();
     } catch (IOException e) {
       throw DeltaloadException.io(file, "write", e);
     }

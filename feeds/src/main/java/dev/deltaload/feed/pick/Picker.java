@@ -35,6 +35,7 @@ public final class Picker {
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(10);
 
   private final InboxConfig inbox;
+  private final boolean takesParts;
   private final Names names;
   private final Store store;
   private final SeenFiles seenFiles;
@@ -42,6 +43,7 @@ public final class Picker {
 
   public Picker(FeedConfig feed, Store store, SeenFiles seenFiles, Clock clock) {
     this.inbox = requireNonNull(feed.source().inbox());
+    this.takesParts = feed.mode() == FeedConfig.Mode.CHANGES;
     this.names = new Names(feed);
     this.store = store;
     this.seenFiles = seenFiles;
@@ -93,9 +95,36 @@ public final class Picker {
               .ifPresent(named -> arrivals.add(arrival(file, named, known)));
         }
       }
+      for (String folder : takesParts ? store.folders(inbox.folder()) : List.<String>of()) {
+        partFolder(folder).ifPresent(arrivals::add);
+      }
       seenFiles.remember(List.copyOf(learnt.values()));
       arrivals.sort(Comparator.comparing(arrival -> arrival.origin().position()));
       return arrivals;
+    }
+
+    private Optional<Arrival> partFolder(String name) {
+      Optional<StoredFile> whole = PartFolder.find(store, inbox.folder(), name);
+      Seen known = whole.isPresent() ? known(whole.get()) : null;
+      if (whole.isEmpty() || (known != null && known.state() == State.TAKEN)) {
+        return Optional.empty();
+      }
+      String path = Store.join(inbox.folder(), name) + "/";
+      return names
+          .read(name, whole.get().modified())
+          .map(
+              named ->
+                  new Arrival(
+                      named.series(),
+                      new Origin(
+                          Origin.Kind.PICKED,
+                          name,
+                          named.position().time(),
+                          named.position(),
+                          path,
+                          whole.get()),
+                      Duration.ZERO,
+                      known != null));
     }
 
     private DeltaloadException noFolder() {

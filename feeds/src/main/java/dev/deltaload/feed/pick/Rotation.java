@@ -58,7 +58,7 @@ public final class Rotation {
   /** Moves the file of a run that is over, and tells whether it has left the source folder. */
   public boolean finish(Run run) {
     StoredFile source = run.origin().source();
-    if (source == null || !inbox.movesFiles()) {
+    if (source == null || !inbox.movesFiles() || PartFolder.is(run.origin())) {
       return false;
     }
     String path = Store.join(inbox.folder(), source.name());

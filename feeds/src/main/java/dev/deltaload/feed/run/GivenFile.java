@@ -2,13 +2,17 @@ package dev.deltaload.feed.run;
 
 import dev.deltaload.DeltaloadException;
 import dev.deltaload.feed.config.Config;
+import dev.deltaload.feed.config.FeedConfig;
 import dev.deltaload.feed.config.InboxConfig;
 import dev.deltaload.feed.ledger.Baseline;
 import dev.deltaload.feed.ledger.Origin;
 import dev.deltaload.feed.ledger.Position;
 import dev.deltaload.feed.pick.Names;
+import dev.deltaload.feed.pick.PartFolder;
 import dev.deltaload.feed.store.LocalStore;
+import dev.deltaload.feed.store.Store;
 import dev.deltaload.feed.store.StoredFile;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -22,10 +26,20 @@ record GivenFile(String series, Origin origin) {
     if (inbox == null) {
       throw DeltaloadException.usage(session.name + ": reads a database, so it takes no --file.");
     }
+    Store local = new LocalStore(config.folder(), session.setting.disk());
+    boolean parts = Files.isDirectory(file) && session.feed.mode() == FeedConfig.Mode.CHANGES;
     StoredFile found =
-        new LocalStore(config.folder(), session.setting.disk())
-            .find(file.toString())
-            .orElseThrow(() -> DeltaloadException.usage(named + ": no such file. Check the path."));
+        parts
+            ? PartFolder.find(
+                    local, String.valueOf(file.getParent()), String.valueOf(file.getFileName()))
+                .orElseThrow(
+                    () ->
+                        DeltaloadException.usage(
+                            named + ": has no _SUCCESS, so it is not complete. Wait for its job."))
+            : local
+                .find(file.toString())
+                .orElseThrow(
+                    () -> DeltaloadException.usage(named + ": no such file. Check the path."));
     Names.Named name = new Names(session.feed).read(found.name(), found.modified()).orElse(null);
     if (askedSeries == null && name == null && session.feed.source().hasSeries()) {
       throw DeltaloadException.usage(named + ": its name tells no series. Give one with --series.");
@@ -48,7 +62,7 @@ record GivenFile(String series, Origin origin) {
             found.name(),
             time,
             position,
-            file.toString(),
+            file + (parts ? "/" : ""),
             inInbox ? found : null));
   }
 }

@@ -16,7 +16,6 @@ import dev.deltaload.feed.ledger.StoredSnapshot;
 import dev.deltaload.feed.mapping.Preparation;
 import dev.deltaload.feed.state.RunFolder;
 import dev.deltaload.value.ValueType;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -26,12 +25,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes the snapshot that is compared. For most feeds that is the staged file itself. */
 final class Preparer {
-  /** How to read what a run writes as CSV. */
-  static final ReadOptions STANDARD =
+  private static final ReadOptions STANDARD =
       ReadOptions.builder().inputFormat(FileFormat.CSV).delimiter(",").headerLine(1).build();
 
-  private static final ReadOptions LINES =
-      ReadOptions.builder().inputFormat(FileFormat.JSONL).build();
+  /** How many records a dry run shows beside what they are mapped to. */
+  private static final int PREVIEWED = 10;
 
   private final Work work;
   private final Rejects rejects;
@@ -39,12 +37,6 @@ final class Preparer {
   Preparer(Work work, Rejects rejects) {
     this.work = work;
     this.rejects = rejects;
-  }
-
-  /** A file of our own that compares with files of a format, and how to read it. */
-  static Input ownFile(Path stem, String name, FileFormat like) {
-    Path file = stem.resolveSibling(stem.getFileName() + (like.isFlat() ? ".csv" : ".jsonl"));
-    return new Input(file, name, like.isFlat() ? STANDARD : LINES);
   }
 
   StoredSnapshot prepare(Stager.Staged staged) {
@@ -58,7 +50,7 @@ final class Preparer {
 
   private StoredSnapshot map(StoredSnapshot source) {
     Input prepared =
-        ownFile(work.folder.file(RunFolder.SNAPSHOT + "-prepared"), source.name(), FileFormat.CSV);
+        new Input(work.folder.file(RunFolder.SNAPSHOT + "-prepared.csv"), source.name(), STANDARD);
     Setting setting = work.session.setting;
     Shape shape = work.shape();
 
@@ -71,6 +63,11 @@ final class Preparer {
             setting.memory(),
             this::reject,
             work::warn);
+    if (work.session.isDry() && !shape.mapping.isIdentity()) {
+      dev.deltaload.feed.mapping.Origin.table(
+              shape.mapping.preview(work.folder.input(source), shape.values, PREVIEWED))
+          .forEach(work.session::note);
+    }
     OptionalLong records = shape.mapping.prepare(work.folder.input(source), preparation);
     records.ifPresent(rejects::among);
     return records.isPresent() ? store(prepared, source, Map.of()) : source;
@@ -106,8 +103,7 @@ final class Preparer {
     Input fresh = work.folder.input(now);
     Input earlier = work.session.folder(last).input(last.compared().snapshot());
     Input merged =
-        ownFile(
-            work.folder.file(RunFolder.SNAPSHOT + "-retried"), now.name(), Shape.formatOf(fresh));
+        RowWriter.input(work.folder.file(RunFolder.SNAPSHOT + "-retried.csv"), now.name());
     try (Snapshot snapshot = Snapshot.open(fresh, key);
         RowWriter writer = new RowWriter(merged.path(), snapshot.columns().names())) {
       snapshot.forEach(

@@ -13,6 +13,7 @@ import dev.deltaload.feed.ledger.Phase;
 import dev.deltaload.feed.ledger.Run;
 import dev.deltaload.feed.ledger.SeenFiles;
 import dev.deltaload.feed.ledger.Status;
+import dev.deltaload.feed.pick.PartFolder;
 import dev.deltaload.feed.pick.Rotation;
 import dev.deltaload.feed.state.RunFolder;
 import dev.deltaload.feed.store.StoredFile;
@@ -183,7 +184,9 @@ final class Settler {
     }
     if (run.status() != Status.FAILED) {
       boolean asItCame =
-          run.staged() != null && requireNonNull(session.feed.source().inbox()).decrypt() == null;
+          run.staged() != null
+              && !PartFolder.is(run.origin())
+              && requireNonNull(session.feed.source().inbox()).decrypt() == null;
       session
           .files()
           .remember(

@@ -38,7 +38,12 @@ final class Shape {
   }
 
   static FileFormat formatOf(Input input) {
-    return InputFiles.format(input);
+    // Looking inside a packed file means unpacking it, so its name is asked first.
+    FileFormat named =
+        input.options().inputFormat() == null
+            ? FileFormat.ofName(input.name())
+            : input.options().inputFormat();
+    return named != null ? named : InputFiles.format(input);
   }
 
   /** How to compare records that have the target's columns. */

@@ -49,11 +49,11 @@ record Sides(
     try (Snapshot records = Snapshot.open(snapshot, shape.mapping.key())) {
       compared = records.columns();
       if (!projection.isIdentity() || !format.isFlat()) {
-        now = Preparer.ownFile(folder.resolve("converted"), snapshot.name(), format);
+        now = RowWriter.input(folder.resolve("converted.csv"), snapshot.name());
         convert(records, shape.mapping.key(), projection, now, rejects);
       }
     }
-    Path file = Preparer.ownFile(folder.resolve("live"), "", format).path();
+    Path file = folder.resolve("live.csv");
     LiveRows live = work.target().spool(projection.columns(compared), file);
     CompareOptions options = shape.targetOptions();
     options =

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.deltaload.DeltaloadException;
+import dev.deltaload.Input;
+import dev.deltaload.ReadOptions;
 import dev.deltaload.feed.config.DecryptConfig;
 import dev.deltaload.feed.config.FeedConfig;
 import dev.deltaload.feed.config.InboxConfig;
@@ -13,6 +15,7 @@ import dev.deltaload.feed.ledger.Origin;
 import dev.deltaload.feed.ledger.Run;
 import dev.deltaload.feed.ledger.StoredSnapshot;
 import dev.deltaload.feed.pick.Names;
+import dev.deltaload.feed.pick.PartFolder;
 import dev.deltaload.feed.source.Cipher;
 import dev.deltaload.feed.source.Extractor;
 import dev.deltaload.feed.state.RunFolder;
@@ -128,6 +131,13 @@ final class Stager {
 
   private Staged copyWithDeleted(Store store) {
     String path = requireNonNull(origin.path());
+    if (PartFolder.is(origin)) {
+      StoredSnapshot joined = join(store, path, RunFolder.SNAPSHOT);
+      if (joined == null) {
+        throw DeltaloadException.badData(origin.file() + ": has no part files. Write it again.");
+      }
+      return new Staged(joined, join(store, path + PartFolder.DELETED, DELETED));
+    }
     if (feed.takesSnapshots() && FileName.of(origin.file()).isDelta()) {
       throw DeltaloadException.badData(
           origin.file()
@@ -174,6 +184,34 @@ final class Stager {
       checkStill(store, path, before);
       throw e;
     }
+  }
+
+  /** Makes one file of the parts in a folder. Null if it has none. */
+  private @Nullable StoredSnapshot join(Store store, String folder, String stem) {
+    List<String> parts = PartFolder.parts(store, folder);
+    if (parts.isEmpty()) {
+      return null;
+    }
+    RunFolder copies = new RunFolder(work.folder.work().resolve(stem), work.session.setting.disk());
+    copies.create();
+    for (String part : parts) {
+      try (ReadableByteChannel from = store.read(Store.join(folder, part))) {
+        Checksums.copy(from, copies.file(part));
+      } catch (IOException e) {
+        throw DeltaloadException.io(Store.join(folder, part), "copy to " + copies.path(), e);
+      }
+    }
+    String extension = FileName.of(parts.get(0)).unwrapped().extension();
+    ReadOptions format = work.shape().mapping.format();
+    work.diff(null, new Input(copies.path(), origin.file(), format))
+        .deltaTo(work.folder.file(stem + extension))
+        .run();
+    copies.delete();
+    return new StoredSnapshot(
+        stem + extension,
+        origin.file() + extension,
+        format,
+        work.folder.checksum(stem + extension));
   }
 
   private static void checkStill(Store store, String path, StoredFile before) {

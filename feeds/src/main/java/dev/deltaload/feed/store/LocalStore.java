@@ -56,6 +56,15 @@ public final class LocalStore implements Store {
   }
 
   @Override
+  public List<String> folders(String folder) {
+    try (Stream<Path> listing = Files.list(resolve(folder))) {
+      return listing.filter(Files::isDirectory).map(path -> path.getFileName().toString()).toList();
+    } catch (IOException e) {
+      throw DeltaloadException.io(resolve(folder), "list", e);
+    }
+  }
+
+  @Override
   public Optional<StoredFile> find(String path) {
     return describe(resolve(path));
   }

@@ -16,6 +16,11 @@ public interface Store extends AutoCloseable {
    */
   Optional<List<StoredFile>> list(String folder);
 
+  /** The names of the folders directly in a folder. A store that cannot tell has none. */
+  default List<String> folders(String folder) {
+    return List.of();
+  }
+
   Optional<StoredFile> find(String path);
 
   ReadableByteChannel read(String path) throws IOException;
