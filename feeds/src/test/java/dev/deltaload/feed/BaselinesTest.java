@@ -62,7 +62,8 @@ class BaselinesTest extends SiteTest {
         "a.json#id#[{\"id\":1,\"v\":\"a\"},{\"id\":2,\"v\":\"\"}]"
       })
   void repairsATableFromANestedFormat(String file, String key, String text) throws Exception {
-    site.feed(INBOX, "key: ['" + key + "']", TABLE).load(file, text);
+    site.feed(INBOX, "key: ['" + key + "']", "columns: {'" + key + "': {type: integer}}", TABLE)
+        .load(file, text);
     site.query("UPDATE t SET v = 'drift' WHERE id = '1'");
 
     assertThat(brief(only(site.run(FULL)))).isEqualTo("loaded +0 ~1 -0");

@@ -55,7 +55,8 @@ public record FeedConfig(
     keep = requireNonNullElse(keep, KeepConfig.DEFAULTS);
   }
 
-  public FeedConfig withCompare(CompareOptions options) {
+  /** These settings with the key and the comparison that hold for the records of a delta. */
+  public FeedConfig forTarget(List<String> key, CompareOptions options) {
     return new FeedConfig(
         source, mode, format, schema, key, options, mapping, guard, keep, needs, schedule, target,
         series);

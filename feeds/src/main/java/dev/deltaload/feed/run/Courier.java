@@ -70,6 +70,7 @@ final class Courier implements Delivery {
     if (!isNeeded()) {
       return Outcome.APPLIED;
     }
+    work.useKey(delta.key());
     Target target = work.target();
     work.draft.in(Status.RUNNING, Phase.DELIVERING).failure(null);
     work.session.ledger.transaction(

@@ -10,8 +10,11 @@ import dev.deltaload.diff.Snapshot;
 import dev.deltaload.feed.deliver.LiveRows;
 import dev.deltaload.feed.delta.Keys;
 import dev.deltaload.feed.delta.RowWriter;
+import dev.deltaload.value.ValueType;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -54,10 +57,17 @@ record Sides(
       }
     }
     Path file = folder.resolve("live.csv");
+    work.useKey(projection.key(compared));
     LiveRows live = work.target().spool(projection.columns(compared), file);
     CompareOptions options = shape.targetOptions();
+    Map<String, ValueType> types = new HashMap<>();
+    options
+        .types()
+        .forEach(
+            (column, type) -> types.put(projection.names(List.of(column), compared).get(0), type));
     options =
         options
+            .withTypes(types)
             .withColumns(projection.names(options.columns(), compared).toArray(new String[0]))
             .withIgnoreColumns(
                 projection.names(options.ignoreColumns(), compared).toArray(new String[0]));

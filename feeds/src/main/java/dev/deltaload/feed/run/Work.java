@@ -17,6 +17,7 @@ import dev.deltaload.feed.ledger.Origin;
 import dev.deltaload.feed.ledger.Run;
 import dev.deltaload.feed.state.RunFolder;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.DoubleConsumer;
@@ -32,6 +33,7 @@ final class Work implements AutoCloseable {
   private final Map<String, Background<Boolean>> syncs = new HashMap<>();
   private @Nullable Shape shape;
   private @Nullable Target target;
+  private @Nullable List<String> targetKey;
 
   Work(Session session, Run run) {
     this.session = session;
@@ -78,7 +80,7 @@ final class Work implements AutoCloseable {
   Target target() {
     if (target == null) {
       Setting setting = session.setting;
-      FeedConfig settings = settings().withCompare(shape().targetOptions());
+      FeedConfig settings = settings().forTarget(targetKey(), shape().targetOptions());
       target =
           TargetProvider.find(
               new TargetContext(
@@ -90,6 +92,18 @@ final class Work implements AutoCloseable {
                   session.isDry()));
     }
     return target;
+  }
+
+  /** Tells the target what it calls the key, which for XML depends on the file's columns. */
+  void useKey(List<String> key) {
+    if (!key.equals(targetKey())) {
+      closeTarget();
+      targetKey = key;
+    }
+  }
+
+  private List<String> targetKey() {
+    return requireNonNullElse(targetKey, settings().key());
   }
 
   /** After a lost reply, the old connection is of no use. */
