@@ -1,0 +1,111 @@
+package dev.deltaload.connector.cloud;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.deltaload.connector.net.Refusal;
+import dev.deltaload.connector.remote.Session;
+import dev.deltaload.feed.store.StoredFile;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** What S3 and Azure share: folders are only prefixes, and a move is a copy and a delete. */
+abstract class Bucket implements Session {
+  /** The metadata that tells our own copy from a stranger's file of the same name. */
+  private static final String ORIGIN = "deltaloadorigin";
+
+  record Head(StoredFile file, Map<String, String> metadata, @Nullable String contentType) {}
+
+  abstract Optional<Head> head(String path) throws IOException;
+
+  /** Copies, on the server, just this version, and only to a name that is free. */
+  abstract void copy(String from, Head source, String to, Map<String, String> metadata)
+      throws IOException;
+
+  /** An SDK's failure as ours. */
+  abstract IOException explain(RuntimeException failure);
+
+  @Override
+  public final Optional<StoredFile> find(String path) throws IOException {
+    return head(path).map(Head::file);
+  }
+
+  @Override
+  public final void move(String from, StoredFile version, String to) throws IOException {
+    String origin = UUID.nameUUIDFromBytes((from + version).getBytes(UTF_8)).toString();
+    Optional<Head> copy = head(to);
+    if (copy.isEmpty()) {
+      Head source =
+          head(from).filter(now -> now.file().equals(version)).orElseThrow(Bucket::changed);
+      Map<String, String> metadata = new HashMap<>(source.metadata());
+      metadata.put(ORIGIN, origin);
+      copy(from, source, to, metadata);
+      copy = head(to);
+    }
+    Head arrived = copy.orElseThrow(() -> new IOException("the copy is not there"));
+    if (!origin.equals(arrived.metadata().get(ORIGIN))) {
+      throw Session.taken(to);
+    } else if (arrived.file().size() != version.size()) {
+      throw Refusal.outside("the copy has another size. Remove it, and try again.");
+    }
+    delete(from, version);
+  }
+
+  final <T> T call(Supplier<T> request) throws IOException {
+    try {
+      return request.get();
+    } catch (RuntimeException e) {
+      throw explain(e);
+    }
+  }
+
+  /** An SDK's stream, which may throw anything, as one that throws only {@link IOException}. */
+  final InputStream checked(InputStream stream) {
+    return new FilterInputStream(stream) {
+      @Override
+      public int read(byte[] into, int offset, int length) throws IOException {
+        try {
+          return in.read(into, offset, length);
+        } catch (RuntimeException e) {
+          throw explain(e);
+        }
+      }
+    };
+  }
+
+  static IOException failure(int status, String says, String credentials) {
+    String cause = "the server says '%s'".formatted((status + " " + says).strip());
+    return switch (status) {
+      case 401, 403 -> Refusal.usage(cause + ". Check " + credentials + ", and what they allow.");
+      case 412 -> changed();
+      case 408, 429, 500, 502, 503, 504 -> new IOException(cause);
+      default -> Refusal.outside(cause + ". Check the connection's settings, and the path.");
+    };
+  }
+
+  private static Refusal changed() {
+    return Refusal.outside("something else changed it meanwhile. Try again.");
+  }
+
+  static String prefix(String folder) {
+    return folder.isEmpty() ? "" : folder + "/";
+  }
+
+  /** A listing may spell time and ETag otherwise than a single look does. */
+  static StoredFile version(String path, long size, Instant modified, String etag) {
+    return new StoredFile(
+        Session.name(path), size, modified.truncatedTo(ChronoUnit.SECONDS), etag.replace("\"", ""));
+  }
+
+  static String etag(StoredFile version) {
+    return '"' + version.revision() + '"';
+  }
+}

@@ -1,0 +1,130 @@
+package dev.deltaload.connector.pgp;
+
+import dev.deltaload.DeltaloadException;
+import dev.deltaload.feed.config.DecryptConfig;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Date;
+import java.util.List;
+import org.apache.commons.io.output.TaggedOutputStream;
+import org.bouncycastle.openpgp.PGPException;
+import org.bouncycastle.openpgp.api.OpenPGPCertificate;
+import org.bouncycastle.openpgp.api.OpenPGPKey;
+import org.pgpainless.PGPainless;
+import org.pgpainless.decryption_verification.ConsumerOptions;
+import org.pgpainless.decryption_verification.DecryptionStream;
+import org.pgpainless.decryption_verification.MessageMetadata;
+import org.pgpainless.exception.MessageNotIntegrityProtectedException;
+import org.pgpainless.exception.MissingDecryptionMethodException;
+import org.pgpainless.exception.MissingPassphraseException;
+import org.pgpainless.exception.UnacceptableAlgorithmException;
+import org.pgpainless.exception.WrongPassphraseException;
+import org.pgpainless.key.protection.UnlockSecretKey;
+
+/** Decrypts a source's files, and accepts only one that is encrypted, whole and rightly signed. */
+final class Decryption {
+  private static final int BUFFER = 128 << 10;
+
+  /** How far a signer's clock may be ahead. */
+  private static final Duration SKEW = Duration.ofDays(1);
+
+  private final PGPainless api;
+  private final DecryptConfig settings;
+  private final List<OpenPGPKey> keys;
+  private final List<OpenPGPCertificate> signers;
+
+  Decryption(PGPainless api, DecryptConfig settings) {
+    this.api = api;
+    this.settings = settings;
+    this.keys = KeyFiles.secretKeys(api, settings.key());
+    this.signers =
+        settings.signedBy() == null ? List.of() : KeyFiles.publicKeys(api, settings.signedBy());
+  }
+
+  /** Unlocks the keys, to see that it can be done. */
+  void check() {
+    for (OpenPGPKey key : keys) {
+      for (OpenPGPKey.OpenPGPSecretKey part :
+          api.inspect(key).getDecryptionSubkeys().stream().map(key::getSecretKey).toList()) {
+        try {
+          UnlockSecretKey.unlockSecretKey(part, KeyFiles.unlocking(settings.passphrase()));
+        } catch (PGPException e) {
+          throw KeyFiles.locked(settings.key());
+        }
+      }
+    }
+  }
+
+  void run(String name, InputStream from, OutputStream to) throws IOException {
+    Ciphertext in = new Ciphertext(from);
+    TaggedOutputStream out = new TaggedOutputStream(to);
+    MessageMetadata message;
+    try {
+      message = read(new BufferedInputStream(in, BUFFER), out);
+    } catch (IOException | PGPException | RuntimeException e) {
+      in.rethrowFailure();
+      out.throwIfCauseOf(e);
+      throw e instanceof DeltaloadException known ? known : explain(name, e);
+    }
+    in.rethrowFailure();
+    if (!message.isEncrypted()) {
+      throw DeltaloadException.badData(
+          name + ": is not encrypted. Ask its sender to encrypt it, or remove 'decrypt'.");
+    }
+    if (!signers.isEmpty() && signers.stream().noneMatch(message::isVerifiedSignedBy)) {
+      throw DeltaloadException.badData(
+          "%s: %s %s. Find out who sent it."
+              .formatted(
+                  name,
+                  message.getHasSignature()
+                      ? "has no valid signature from the key in"
+                      : "is not signed, but must be, by the key in",
+                  settings.signedBy()));
+    }
+  }
+
+  @SuppressWarnings("JavaUtilDate")
+  private MessageMetadata read(InputStream in, OutputStream out) throws IOException, PGPException {
+    ConsumerOptions options =
+        ConsumerOptions.get(api)
+            .addVerificationCerts(signers)
+            .verifyNotAfter(Date.from(Instant.now().plus(SKEW)));
+    keys.forEach(key -> options.addDecryptionKey(key, KeyFiles.unlocking(settings.passphrase())));
+    DecryptionStream plain = api.processMessage().onInputStream(in).withOptions(options);
+    byte[] chunk = new byte[BUFFER];
+    // Integrity is known only after the last byte and the close. Reading single bytes hides errors.
+    try (plain) {
+      for (int count; (count = plain.readNBytes(chunk, 0, chunk.length)) > 0; ) {
+        out.write(chunk, 0, count);
+      }
+    }
+    for (int after; (after = in.read()) >= 0; ) {
+      if (!Character.isWhitespace(after)) {
+        throw new IOException("more follows the message");
+      }
+    }
+    return plain.getMetadata();
+  }
+
+  private DeltaloadException explain(String name, Exception failure) {
+    if (failure instanceof WrongPassphraseException
+        || failure instanceof MissingPassphraseException) {
+      return KeyFiles.locked(settings.key());
+    }
+    String why;
+    if (failure instanceof MissingDecryptionMethodException) {
+      why = "is not encrypted for the key in " + settings.key() + ". Give its sender that key.";
+    } else if (failure instanceof MessageNotIntegrityProtectedException) {
+      why = "has no integrity check, so it may have been altered. Ask its sender to turn on MDC.";
+    } else if (failure instanceof UnacceptableAlgorithmException) {
+      why = "uses a cipher that is no longer safe. Ask its sender to use AES.";
+    } else {
+      why = "is damaged, cut off or altered. Ask for it again.";
+    }
+    return new DeltaloadException(DeltaloadException.Kind.BAD_DATA, name + ": " + why, failure);
+  }
+}

@@ -1,0 +1,149 @@
+package dev.deltaload.connector.remote;
+
+import dev.deltaload.DeltaloadException;
+import dev.deltaload.connector.net.Refusal;
+import dev.deltaload.connector.net.Retry;
+import dev.deltaload.connector.net.Secrets;
+import dev.deltaload.feed.config.CloudConfig;
+import dev.deltaload.feed.config.ConnectionConfig;
+import dev.deltaload.feed.store.Store;
+import dev.deltaload.feed.store.StoredFile;
+import java.io.IOException;
+import java.nio.channels.ReadableByteChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** A store on another machine. It reconnects, retries, and checks what a transfer left behind. */
+public final class RemoteStore implements Store {
+  /** Names that could lead out of a folder, here or there, or end a command early. */
+  private static final Pattern UNSAFE_NAME = Pattern.compile("^\\.{0,2}$|[/\\\\\\p{Cc}]");
+
+  private final Address address;
+  private final Retry retry;
+  private final Sessions sessions;
+
+  public RemoteStore(Address address, ConnectionConfig connection, Session.Opener opener) {
+    this.address = address;
+    this.retry = retry(address, connection);
+    this.sessions = new Sessions(opener);
+  }
+
+  /** Retries as a connection's settings say, and keeps its secrets. */
+  public static Retry retry(Address address, ConnectionConfig connection) {
+    CloudConfig cloud = connection.cloud();
+    String sas = cloud.sasToken();
+    return new Retry(
+        connection.network(),
+        new Secrets(
+            Stream.of(
+                address.password(),
+                connection.passphrase(),
+                cloud.secretKey(),
+                cloud.sessionToken(),
+                cloud.accountKey(),
+                sas == null ? null : sas.replaceAll(".*\\bsig=|&.*", ""))));
+  }
+
+  @Override
+  public Optional<List<StoredFile>> list(String folder) {
+    return call(folder, "list", session -> session.list(address.resolve(folder)))
+        .map(all -> all.stream().filter(file -> !UNSAFE_NAME.matcher(file.name()).find()).toList());
+  }
+
+  @Override
+  public Optional<StoredFile> find(String path) {
+    return call(path, "read", session -> session.find(address.resolve(path)));
+  }
+
+  @Override
+  public ReadableByteChannel read(String path) {
+    return new Download(
+        sessions, retry, cannot(path, "read"), address.resolve(path), existing(path, "read"));
+  }
+
+  @Override
+  public void write(String path, Path content) {
+    long size;
+    try {
+      size = Files.size(content);
+    } catch (IOException e) {
+      throw DeltaloadException.io(content, "read", e);
+    }
+    String file = address.resolve(path);
+    call(
+        path,
+        "write",
+        session -> {
+          session.write(file, content);
+          long stored = session.find(file).map(StoredFile::size).orElse(0L);
+          if (stored != size) {
+            throw new IOException("the server holds %d of %d bytes".formatted(stored, size));
+          }
+          return file;
+        });
+  }
+
+  @Override
+  public void move(String from, String to) {
+    String verb = "move to " + to;
+    StoredFile version = existing(from, verb);
+    String source = address.resolve(from);
+    String target = address.resolve(to);
+    retry.call(
+        cannot(from, verb),
+        again ->
+            sessions.use(
+                session -> {
+                  if (!again || session.find(source).isPresent()) {
+                    session.move(source, version, target);
+                  } else if (session.find(target).isEmpty()) {
+                    // Were it there, only the reply would have been lost.
+                    throw Refusal.outside(
+                        "the connection broke, and now neither name is there. Try again.");
+                  }
+                  return target;
+                }));
+  }
+
+  @Override
+  public void delete(String path) {
+    String file = address.resolve(path);
+    call(
+        path,
+        "delete",
+        session -> {
+          Optional<StoredFile> version = session.find(file);
+          if (version.isPresent()) {
+            session.delete(file, version.get());
+          }
+          return file;
+        });
+  }
+
+  @Override
+  public void close() {
+    sessions.close();
+  }
+
+  private StoredFile existing(String path, String verb) {
+    return call(
+        path,
+        verb,
+        session ->
+            session
+                .find(address.resolve(path))
+                .orElseThrow(() -> Refusal.outside("no such file. Did something else take it?")));
+  }
+
+  private <T> T call(String path, String verb, Sessions.Call<T> call) {
+    return retry.call(cannot(path, verb), again -> sessions.use(call));
+  }
+
+  private String cannot(String path, String verb) {
+    return address.place(path) + ": cannot " + verb;
+  }
+}

@@ -1,0 +1,92 @@
+package dev.deltaload.connector.service;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.deltaload.DeltaloadException;
+import dev.deltaload.connector.service.Segments.Segment;
+import dev.deltaload.feed.deliver.Delivery;
+import dev.deltaload.feed.deliver.Outcome;
+import java.io.IOException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Sends the unconfirmed segments, several at a time, until all are confirmed or one fails. */
+final class Dispatch {
+  private final Confirmed confirmed;
+  private final Function<Segment, Outcome> send;
+  private final int parallel;
+  private final Semaphore lanes;
+  private final AtomicReference<Outcome> outcome = new AtomicReference<>(Outcome.APPLIED);
+  private volatile @Nullable Throwable thrown;
+
+  Dispatch(Delivery delivery, int parallel, Function<Segment, Outcome> send) {
+    this.confirmed = new Confirmed(delivery);
+    this.send = send;
+    this.parallel = parallel;
+    this.lanes = new Semaphore(parallel);
+  }
+
+  Outcome run(Segments segments) throws IOException {
+    ExecutorService senders = Executors.newFixedThreadPool(parallel);
+    try {
+      boolean deleting = false;
+      for (int number = 1, count = segments.count(); number <= count; number++) {
+        if (confirmed.has(number)) {
+          continue;
+        }
+        Segment segment = segments.get(number);
+        // Deletes come first: a service may take a new key and an old one for the same.
+        if (deleting && segment.writes()) {
+          awaitAll();
+        }
+        deleting = segment.deletes();
+        lanes.acquire();
+        if (thrown != null || !(outcome.get() instanceof Outcome.Applied)) {
+          lanes.release();
+          break;
+        }
+        senders.execute(() -> send(segment));
+      }
+      awaitAll();
+      return result();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return new Outcome.Unknown(DeltaloadException.outside("the delivery was stopped.", e));
+    } finally {
+      senders.shutdownNow();
+    }
+  }
+
+  private void send(Segment segment) {
+    try {
+      Outcome result = send.apply(segment);
+      if (result instanceof Outcome.Applied) {
+        confirmed.add(segment.number());
+      } else {
+        outcome.updateAndGet(before -> before instanceof Outcome.Failed ? before : result);
+      }
+    } catch (RuntimeException | Error e) {
+      thrown = e;
+    } finally {
+      lanes.release();
+    }
+  }
+
+  /** What a sender threw is thrown again here. */
+  private Outcome result() {
+    if (thrown != null) {
+      throw ExceptionUtils.asRuntimeException(thrown);
+    }
+    return requireNonNull(outcome.get());
+  }
+
+  private void awaitAll() throws InterruptedException {
+    lanes.acquire(parallel);
+    lanes.release(parallel);
+  }
+}

@@ -1,0 +1,194 @@
+package dev.deltaload.connector.service;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.deltaload.Columns;
+import dev.deltaload.DeltaloadException;
+import dev.deltaload.feed.config.FeedConfig;
+import dev.deltaload.feed.config.ServiceConfig;
+import dev.deltaload.feed.deliver.Delivery;
+import dev.deltaload.feed.deliver.Delta;
+import dev.deltaload.feed.deliver.Outcome;
+import dev.deltaload.feed.deliver.Target;
+import dev.deltaload.feed.deliver.TargetContext;
+import dev.deltaload.feed.mapping.Mapping;
+import java.io.IOException;
+import java.net.URLConnection;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Delivers to an HTTP or SOAP service, at least once. */
+public final class ServiceTarget implements Target {
+  private final TargetContext context;
+  private final ServiceConfig service;
+  private final Syntax syntax;
+  private final Frame frame;
+  private final @Nullable Soap soap;
+  private final Client client;
+
+  private ServiceTarget(TargetContext context) {
+    this.context = context;
+    this.service = requireNonNull(context.target().service());
+    refuse(context.connection() != null, "a url takes no connection. Remove that.");
+    refuse(service.attach() != null && !isOpaque(), "attach sends files. Set format: opaque.");
+    refuse(
+        isOpaque() && service.template() != null && service.attach() == null,
+        "say how the file stands in the template, as in attach: base64.");
+    this.syntax = Syntax.of(service);
+    this.soap = service.soap() == null ? null : new Soap(service);
+    this.frame = new Frame(service);
+    if (service.recordTemplate() != null) {
+      WellFormed.require(
+          syntax,
+          "record_template",
+          Template.parse(syntax, service.recordTemplate()).fill(Map.of()));
+    }
+    this.client = new Client(service, context.place());
+  }
+
+  /** Checks the settings. Nothing is sent yet. */
+  public static Target open(TargetContext context) {
+    try {
+      return new ServiceTarget(context);
+    } catch (DeltaloadException e) {
+      throw DeltaloadException.usage("feed " + context.feed() + ": " + e.getMessage());
+    }
+  }
+
+  /** Throws unless the service answers, is trusted and lets us in. */
+  public void check() {
+    client.check(Map.of("feed", context.feed(), "series", context.series()));
+  }
+
+  @Override
+  public Outcome deliver(Delivery delivery) {
+    try {
+      return isOpaque() ? sendFile(delivery) : sendRecords(delivery);
+    } catch (IOException e) {
+      return new Outcome.Unknown(DeltaloadException.io(delivery.workFolder(), "read", e));
+    }
+  }
+
+  private Outcome sendRecords(Delivery delivery) throws IOException {
+    if (delivery.checkpoint().isEmpty()) {
+      try {
+        writeSegments(delivery);
+      } catch (DeltaloadException e) {
+        return new Outcome.Failed(e);
+      }
+      delivery.saveCheckpoint(Confirmed.NONE);
+    }
+    try (Segments segments = new Segments(delivery.workFolder())) {
+      int count = segments.count();
+      return new Dispatch(
+              delivery,
+              service.parallel(),
+              segment ->
+                  send(
+                      "segment " + segment.number() + " of " + count,
+                      delivery,
+                      segment.number(),
+                      request(segment.body())))
+          .run(segments);
+    }
+  }
+
+  private void writeSegments(Delivery delivery) {
+    Map<String, String> run = new TreeMap<>(run(delivery, 0));
+    run.remove("segment");
+    Records records =
+        new Records(
+            syntax,
+            service.recordTemplate(),
+            requireNonNullElse(context.target().opColumn(), "op"),
+            columns(delivery.delta()),
+            Mapping.of(context.settings()).types(),
+            run);
+    Path folder = delivery.workFolder();
+    try {
+      try (SegmentWriter writer =
+          new SegmentWriter(delivery, service, records, frame, number -> run(delivery, number))) {
+        writer.writeAll();
+      }
+      for (Path written :
+          List.of(folder.resolve(Segments.BODIES), folder.resolve(Segments.INDEX), folder)) {
+        context.disk().sync(written);
+      }
+    } catch (IOException e) {
+      throw DeltaloadException.io(folder, "write", e);
+    }
+    delivery.secureRejects();
+  }
+
+  /** An empty JSON or XML snapshot has no columns, yet its deletes have their keys. */
+  private static Columns columns(Delta delta) {
+    List<String> names = new ArrayList<>(delta.columns().names());
+    delta.key().stream().filter(part -> !delta.columns().contains(part)).forEach(names::add);
+    return new Columns(names);
+  }
+
+  private Outcome sendFile(Delivery delivery) throws IOException {
+    Confirmed confirmed = new Confirmed(delivery);
+    if (confirmed.has(1)) {
+      return Outcome.APPLIED;
+    }
+    try (FileChannel file = FileChannel.open(delivery.delta().whole().orElseThrow().path())) {
+      Outcome outcome = send(delivery.file(), delivery, 1, fileRequest(delivery, file));
+      if (outcome instanceof Outcome.Applied) {
+        confirmed.add(1);
+      }
+      return outcome;
+    }
+  }
+
+  private Request fileRequest(Delivery delivery, FileChannel file) throws IOException {
+    Payload bytes = Payload.of(file, 0, file.size());
+    String type =
+        requireNonNullElse(
+            URLConnection.guessContentTypeFromName(delivery.file()), "application/octet-stream");
+    if (service.attach() == null) {
+      String name = "attachment; filename*=UTF-8''" + Endpoint.encode(delivery.file());
+      return new Request(bytes, Map.of("Content-Type", type, "Content-Disposition", name));
+    }
+    String before = frame.before(run(delivery, 1));
+    String after = frame.after(run(delivery, 1));
+    return soap != null && service.attach() == ServiceConfig.Attach.MTOM
+        ? soap.withAttachment(
+            Payload.of(before + Soap.INCLUDE + after), bytes, type, delivery.token())
+        : request(Payload.base64(file).between(before, after));
+  }
+
+  private Request request(Payload body) {
+    return soap != null ? soap.envelop(body) : Request.of(body, syntax.contentType);
+  }
+
+  private Outcome send(String what, Delivery delivery, int segment, Request request) {
+    return client.send(what, delivery.token() + "-" + segment, run(delivery, segment), request);
+  }
+
+  /** The values of {@link Frame#RUN_NAMES}. */
+  private Map<String, String> run(Delivery delivery, int segment) {
+    return Map.of(
+        "feed", context.feed(),
+        "series", context.series(),
+        "file", delivery.file(),
+        "run", Long.toString(delivery.run()),
+        "segment", Integer.toString(segment));
+  }
+
+  private boolean isOpaque() {
+    return context.settings().mode() == FeedConfig.Mode.OPAQUE;
+  }
+
+  private static void refuse(boolean wrong, String why) {
+    if (wrong) {
+      throw DeltaloadException.usage(why);
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** Delivery to HTTP and SOAP services. */
+@NullMarked
+package dev.deltaload.connector.service;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,182 @@
+package dev.deltaload.connector.sftp;
+
+import dev.deltaload.connector.net.Refusal;
+import dev.deltaload.connector.remote.Address;
+import dev.deltaload.connector.remote.Session;
+import dev.deltaload.feed.config.ConnectionConfig;
+import dev.deltaload.feed.store.StoredFile;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.sshd.client.SshClient;
+import org.apache.sshd.sftp.client.SftpClient;
+import org.apache.sshd.sftp.client.SftpClient.Attributes;
+import org.apache.sshd.sftp.client.SftpClient.CloseableHandle;
+import org.apache.sshd.sftp.client.SftpClient.DirEntry;
+import org.apache.sshd.sftp.client.SftpClient.OpenMode;
+import org.apache.sshd.sftp.client.SftpClientFactory;
+import org.apache.sshd.sftp.client.extensions.openssh.OpenSSHFsyncExtension;
+import org.apache.sshd.sftp.client.impl.AbstractSftpClient;
+import org.apache.sshd.sftp.client.impl.SftpInputStreamAsync;
+import org.apache.sshd.sftp.common.SftpConstants;
+import org.apache.sshd.sftp.common.SftpException;
+import org.jspecify.annotations.Nullable;
+
+/** One SFTP connection. */
+public final class SftpSession implements Session {
+  /** The most that every server gives in one reply. */
+  private static final int REQUEST_SIZE = 32 << 10;
+
+  private final SshClient client;
+  private final SftpClient sftp;
+
+  private SftpSession(SshClient client, SftpClient sftp) {
+    this.client = client;
+    this.sftp = sftp;
+  }
+
+  public static Session open(Address address, ConnectionConfig connection) throws IOException {
+    SshClient client = SshClient.setUpDefaultClient();
+    try {
+      return new SftpSession(
+          client,
+          SftpClientFactory.instance().createSftpClient(Login.open(client, address, connection)));
+    } catch (IOException | RuntimeException e) {
+      client.close(true);
+      throw e;
+    }
+  }
+
+  @Override
+  public Optional<List<StoredFile>> list(String folder) throws IOException {
+    if (stat(folder) == null) {
+      return Optional.empty();
+    }
+    List<StoredFile> files = new ArrayList<>();
+    try (CloseableHandle handle = sftp.openDir(orHere(folder))) {
+      for (List<DirEntry> page; (page = sftp.readDir(handle)) != null; ) {
+        for (DirEntry entry : page) {
+          Attributes listed = entry.getAttributes();
+          String name = entry.getFilename();
+          describe(name, listed.isSymbolicLink() ? stat(Session.child(folder, name)) : listed)
+              .ifPresent(files::add);
+        }
+      }
+    } catch (SftpException e) {
+      throw explain(e);
+    }
+    return Optional.of(files);
+  }
+
+  @Override
+  public Optional<StoredFile> find(String path) throws IOException {
+    return describe(Session.name(path), stat(path));
+  }
+
+  @Override
+  public InputStream read(String path, StoredFile version, long offset) throws IOException {
+    try {
+      CloseableHandle handle = sftp.open(path, OpenMode.Read);
+      return new SftpInputStreamAsync(
+          (AbstractSftpClient) sftp, REQUEST_SIZE, offset, version.size(), path, handle, true);
+    } catch (SftpException e) {
+      throw explain(e);
+    }
+  }
+
+  @Override
+  public void write(String path, Path content) throws IOException {
+    try {
+      createFolder(Session.parent(path));
+      try (OutputStream out = sftp.write(path)) {
+        Files.copy(content, out);
+      }
+      OpenSSHFsyncExtension sync = sftp.getExtension(OpenSSHFsyncExtension.class);
+      if (sync.isSupported()) {
+        try (CloseableHandle handle = sftp.open(path, OpenMode.Write)) {
+          sync.fsync(handle);
+        }
+      }
+    } catch (SftpException e) {
+      throw explain(e);
+    }
+  }
+
+  @Override
+  public void move(String from, StoredFile version, String to) throws IOException {
+    if (stat(to) != null) {
+      throw Session.taken(to);
+    }
+    try {
+      createFolder(Session.parent(to));
+      sftp.rename(from, to);
+    } catch (SftpException e) {
+      throw explain(e);
+    }
+  }
+
+  @Override
+  public void delete(String path, StoredFile version) throws IOException {
+    try {
+      sftp.remove(path);
+    } catch (SftpException e) {
+      throw explain(e);
+    }
+  }
+
+  @Override
+  public void close() {
+    client.close(true);
+  }
+
+  private void createFolder(String folder) throws IOException {
+    if (!Session.name(folder).isEmpty() && stat(folder) == null) {
+      createFolder(Session.parent(folder));
+      sftp.mkdir(folder);
+    }
+  }
+
+  private @Nullable Attributes stat(String path) throws IOException {
+    try {
+      return sftp.stat(orHere(path));
+    } catch (SftpException e) {
+      if (e.getStatus() == SftpConstants.SSH_FX_NO_SUCH_FILE
+          || e.getStatus() == SftpConstants.SSH_FX_NO_SUCH_PATH) {
+        return null;
+      }
+      throw explain(e);
+    }
+  }
+
+  private static String orHere(String path) {
+    return path.isEmpty() ? "." : path;
+  }
+
+  /** Some servers leave out a plain file's type, so all that is not something else is one. */
+  private static Optional<StoredFile> describe(String name, @Nullable Attributes file) {
+    if (file == null
+        || !(file.isRegularFile() || (file.getPermissions() & SftpConstants.S_IFMT) == 0)) {
+      return Optional.empty();
+    }
+    Instant time = file.getModifyTime() == null ? Instant.EPOCH : file.getModifyTime().toInstant();
+    return Optional.of(new StoredFile(name, file.getSize(), time, ""));
+  }
+
+  private static IOException explain(SftpException failure) {
+    return switch (failure.getStatus()) {
+      case SftpConstants.SSH_FX_NO_CONNECTION, SftpConstants.SSH_FX_CONNECTION_LOST -> failure;
+      case SftpConstants.SSH_FX_PERMISSION_DENIED ->
+          Refusal.outside("permission denied. Check what this user may do there.");
+      default ->
+          Refusal.outside(
+              "the server says '%s'. Check the path, and its free space."
+                  .formatted(failure.getMessage()));
+    };
+  }
+}
