@@ -100,12 +100,12 @@ abstract class Bucket implements Session {
   }
 
   /** A listing may spell time and ETag otherwise than a single look does. */
-  static StoredFile version(String path, long size, Instant modified, String etag) {
+  static StoredFile version(String path, long size, Instant modified, @Nullable String etag) {
     return new StoredFile(
-        Session.name(path), size, modified.truncatedTo(ChronoUnit.SECONDS), etag.replace("\"", ""));
+        Session.name(path), size, modified.truncatedTo(ChronoUnit.SECONDS), etag == null ? "" : etag.replace("\"", ""));
   }
 
-  static String etag(StoredFile version) {
-    return '"' + version.revision() + '"';
+  static @Nullable String etag(StoredFile version) {
+    return version.revision().isEmpty() ? null : '"' + version.revision() + '"';
   }
 }

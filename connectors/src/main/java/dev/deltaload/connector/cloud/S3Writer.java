@@ -5,14 +5,12 @@ import dev.deltaload.connector.net.Retry;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.net.URLConnection;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Function;
 import org.apache.commons.io.input.BoundedInputStream;
 import org.jspecify.annotations.Nullable;
@@ -188,6 +186,7 @@ final class S3Writer {
             throw new UncheckedIOException(e);
           }
         },
-        length, BYTES);
+        length,
+        BYTES);
   }
 }

@@ -6,10 +6,9 @@ import java.util.List;
 import java.util.Map;
 import org.apache.ftpserver.ConnectionConfigFactory;
 import org.apache.ftpserver.FtpServer;
+import org.apache.ftpserver.FtpServerFactory;
 import org.apache.ftpserver.command.CommandFactoryFactory;
 import org.apache.ftpserver.command.impl.MLSD;
-import org.apache.ftpserver.impl.DefaultFtpRequest;
-import org.apache.ftpserver.FtpServerFactory;
 import org.apache.ftpserver.ftplet.DefaultFtpReply;
 import org.apache.ftpserver.ftplet.DefaultFtplet;
 import org.apache.ftpserver.ftplet.FtpException;
@@ -17,6 +16,7 @@ import org.apache.ftpserver.ftplet.FtpRequest;
 import org.apache.ftpserver.ftplet.FtpSession;
 import org.apache.ftpserver.ftplet.Ftplet;
 import org.apache.ftpserver.ftplet.FtpletResult;
+import org.apache.ftpserver.impl.DefaultFtpRequest;
 import org.apache.ftpserver.listener.Listener;
 import org.apache.ftpserver.listener.ListenerFactory;
 import org.apache.ftpserver.ssl.SslConfigurationFactory;
@@ -57,7 +57,9 @@ public final class ApacheFtp implements AutoCloseable {
     // Like most servers, and unlike this one by default, list names that start with a dot.
     CommandFactoryFactory commands = new CommandFactoryFactory();
     commands.addCommand(
-        "MLSD", (session, context, request) -> new MLSD().execute(session, context, new DefaultFtpRequest("MLSD -a")));
+        "MLSD",
+        (session, context, request) ->
+            new MLSD().execute(session, context, new DefaultFtpRequest("MLSD -a")));
     factory.setCommandFactory(commands.createCommandFactory());
     factory.addListener("default", listener);
     factory.getUserManager().save(user);

@@ -70,6 +70,7 @@ public final class Wire implements AutoCloseable {
       throws IOException {
     sockets.add(from);
     from.setTcpNoDelay(true);
+    from.setSendBufferSize(1 << 17);
     try (from;
         to) {
       InputStream in = from.getInputStream();

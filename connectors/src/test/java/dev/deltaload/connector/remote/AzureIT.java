@@ -86,7 +86,9 @@ class AzureIT extends CloudContract {
     try (Store store = new Project(folder).store(settings + token + "'")) {
       upload(store, "from", 10);
       store.move(root() + "/from", root() + "/to");
-      assertThat(store.list(root()).orElseThrow()).singleElement().matches(f -> f.name().equals("to"));
+      assertThat(store.list(root()).orElseThrow())
+          .singleElement()
+          .matches(f -> f.name().equals("to"));
     }
   }
 }

@@ -19,7 +19,6 @@ import org.junit.jupiter.api.io.TempDir;
 class OpenSshIT extends RemoteContract {
   @TempDir static Path home;
   static Program server;
-  static String user;
   static String fingerprint;
 
   @BeforeAll
@@ -27,7 +26,6 @@ class OpenSshIT extends RemoteContract {
     int port = Program.freePort();
     String script = Path.of("../scripts/sftp-server").toAbsolutePath().toString();
     server = Program.start(home, port, List.of(script, home.toString(), "" + port));
-    user = Files.readString(home.resolve("user")).strip();
     fingerprint = Program.run(home, "ssh-keygen", "-lf", "host_ed25519.pub").split(" ", -1)[1];
   }
 
@@ -43,8 +41,8 @@ class OpenSshIT extends RemoteContract {
 
   @Override
   String settings(int port) {
-    return "url: 'sftp://%s@127.0.0.1:%d', private_key: %s/id_ed25519, fingerprint: '%s'"
-        .formatted(user, port, home, fingerprint);
+    return "url: 'sftp://etl@127.0.0.1:%d', private_key: %s/id_ed25519, fingerprint: '%s'"
+        .formatted(port, home, fingerprint);
   }
 
   @Override
@@ -80,11 +78,26 @@ class OpenSshIT extends RemoteContract {
 
   @Test
   void signsInWithALockedRsaKey() throws Exception {
-    Program.run(folder, "ssh-keygen", "-q", "-t", "rsa", "-b", "2048", "-a", "1", "-N", "open sesame", "-f", "rsa");
+    Program.run(
+        folder,
+        "ssh-keygen",
+        "-q",
+        "-t",
+        "rsa",
+        "-b",
+        "2048",
+        "-a",
+        "1",
+        "-N",
+        "open sesame",
+        "-f",
+        "rsa");
     Path allowed = home.resolve("id_ed25519.pub");
-    Files.writeString(allowed, Files.readString(allowed) + Files.readString(folder.resolve("rsa.pub")));
+    Files.writeString(
+        allowed, Files.readString(allowed) + Files.readString(folder.resolve("rsa.pub")));
 
-    String settings = settings(server.port()).replaceFirst("private_key: [^,]*", "private_key: rsa");
+    String settings =
+        settings(server.port()).replaceFirst("private_key: [^,]*", "private_key: rsa");
     try (Store store = new Project(folder).store(settings + ", passphrase: open sesame")) {
       assertThat(store.list(".")).isPresent();
     }

@@ -41,7 +41,7 @@ abstract class RemoteContract extends StoreContract {
 
   /** Breaks the transfer that is under way. */
   void breakTransfer() throws Exception {
-    wire.cutAfter(0);
+    wire.cutAfter(100_000);
   }
 
   @Override

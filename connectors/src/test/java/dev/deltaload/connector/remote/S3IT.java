@@ -37,7 +37,9 @@ class S3IT extends CloudContract {
             .formatted(port, home));
     String java = Program.JAVA + "/java";
     String jar = Program.HOME + "/s3proxy.jar";
-    server = Program.start(home, port, List.of(java, "-Xmx512m", "-jar", jar, "--properties", "s3proxy.conf"));
+    server =
+        Program.start(
+            home, port, List.of(java, "-Xmx512m", "-jar", jar, "--properties", "s3proxy.conf"));
   }
 
   @AfterAll
@@ -57,8 +59,10 @@ class S3IT extends CloudContract {
 
   @Override
   String wrongLogin(int port, String secret) {
-    return "url: 's3://drop/base', endpoint: 'http://127.0.0.1:%d', region: us-east-1,".formatted(port)
-        + " access_key: etl, secret_key: " + secret;
+    return "url: 's3://drop/base', endpoint: 'http://127.0.0.1:%d', region: us-east-1,"
+            .formatted(port)
+        + " access_key: etl, secret_key: "
+        + secret;
   }
 
   @Test

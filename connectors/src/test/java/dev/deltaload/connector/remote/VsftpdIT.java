@@ -43,6 +43,7 @@ class VsftpdIT extends RemoteContract {
         isolate_network=NO
         delay_failed_login=0
         anonymous_enable=YES
+        ftp_username=nobody
         secure_email_list_enable=YES
         email_password_file=HOME/passwords
         anon_root=HOME/files
