@@ -65,8 +65,8 @@ public final class AzureContainer extends Bucket {
   }
 
   public static Session open(Address address, ConnectionConfig connection) throws IOException {
-    String[] folders = address.base().split("/+");
-    if (folders.length < 2) {
+    String[] folders = address.base().split("/+", -1);
+    if (folders.length < 2 || folders[1].isEmpty()) {
       throw Refusal.usage("the url names no container. Write it as azure://account/container.");
     }
     return new AzureContainer(
@@ -151,7 +151,7 @@ public final class AzureContainer extends Bucket {
     int blockSize = (int) Math.max(BLOCK, Files.size(content) / MOST_BLOCKS + 1);
     List<String> blocks = new ArrayList<>();
     try (InputStream in = Files.newInputStream(content)) {
-      for (byte[] bytes; (bytes = in.readNBytes(blockSize)).length > 0; ) {
+      for (byte[] bytes = in.readNBytes(blockSize); bytes.length > 0; bytes = in.readNBytes(blockSize)) {
         byte[] name = UUID.randomUUID().toString().getBytes(StandardCharsets.US_ASCII);
         String id = Base64.getEncoder().encodeToString(name);
         BinaryData block = BinaryData.fromBytes(bytes);

@@ -102,7 +102,10 @@ abstract class Bucket implements Session {
   /** A listing may spell time and ETag otherwise than a single look does. */
   static StoredFile version(String path, long size, Instant modified, @Nullable String etag) {
     return new StoredFile(
-        Session.name(path), size, modified.truncatedTo(ChronoUnit.SECONDS), etag == null ? "" : etag.replace("\"", ""));
+        Session.name(path),
+        size,
+        modified.truncatedTo(ChronoUnit.SECONDS),
+        etag == null ? "" : etag.replace("\"", ""));
   }
 
   static @Nullable String etag(StoredFile version) {

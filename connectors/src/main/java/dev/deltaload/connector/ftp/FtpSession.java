@@ -62,7 +62,7 @@ public final class FtpSession implements Session {
       signIn(ftp, address);
       return new FtpSession(ftp, network.timeout());
     } catch (IOException | RuntimeException e) {
-      IOUtils.closeQuietly(ftp::disconnect);
+      hangUp(ftp);
       throw e;
     }
   }
@@ -172,6 +172,14 @@ public final class FtpSession implements Session {
   @Override
   public void close() {
     data.cut();
+    hangUp(ftp);
+  }
+
+  private static void hangUp(FTPClient ftp) {
+    if (ftp.isConnected()) {
+      // Closing a TLS socket waits for the server's goodbye, for as long as a read may take.
+      IOUtils.closeQuietly(() -> ftp.setSoTimeout(1));
+    }
     IOUtils.closeQuietly(ftp::disconnect);
   }
 }

@@ -51,7 +51,7 @@ final class Decryption {
       for (OpenPGPKey.OpenPGPSecretKey part :
           api.inspect(key).getDecryptionSubkeys().stream().map(key::getSecretKey).toList()) {
         try {
-          UnlockSecretKey.unlockSecretKey(part, KeyFiles.unlocking(settings.passphrase()));
+          UnlockSecretKey.unlockSecretKey(part, KeyFiles.unlocking(settings.passphrase()), api.getAlgorithmPolicy());
         } catch (PGPException e) {
           throw KeyFiles.locked(settings.key());
         }

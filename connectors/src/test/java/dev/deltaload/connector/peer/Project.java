@@ -1,5 +1,13 @@
 package dev.deltaload.connector.peer;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.deltaload.feed.Feeds;
+import dev.deltaload.feed.ledger.Run;
+import dev.deltaload.feed.run.Report;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import dev.deltaload.feed.config.Config;
 import dev.deltaload.feed.disk.Disk;
 import dev.deltaload.feed.store.Store;
@@ -26,6 +34,25 @@ public record Project(Path folder) {
             """
                 .formatted(settings));
     return Stores.open(config, "far", Disk.REAL);
+  }
+
+  /** Runs every feed, as a new process would. */
+  public Report run() {
+    return Feeds.open(folder.resolve("deltaload.yaml")).run();
+  }
+
+  /** All that went wrong in a run. */
+  public static String errors(Report report) {
+    return Stream.concat(
+            report.runs().stream().map(Run::error).filter(Objects::nonNull),
+            report.problems().stream().map(problem -> problem.error().getMessage()))
+        .collect(Collectors.joining("\n"));
+  }
+
+  /** Runs every feed, which must succeed. */
+  public void load() {
+    Report report = run();
+    assertThat(report.exitCode()).as(errors(report)).isZero();
   }
 
   public Path write(String name, String text) {

@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What every store on another machine does, also when the line to it fails. */
-@Timeout(120)
+@Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 abstract class RemoteContract extends StoreContract {
   /** More than the buffers on the way can hold. */
   static final int LARGE = 6 << 20;
@@ -80,18 +80,19 @@ abstract class RemoteContract extends StoreContract {
     try (Store store = store("");
         Store impatient = store(", retries: 0")) {
       byte[] bytes = upload(store, "large", LARGE);
-      try (InputStream in = download(impatient, "large")) {
-        in.skipNBytes(1000);
-        breakTransfer();
-        assertThatThrownBy(in::readAllBytes)
-            .isInstanceOf(DeltaloadException.class)
-            .hasMessageContainingAll("large: cannot read", "try again");
-      }
       try (InputStream in = download(store, "large")) {
         in.skipNBytes(1000);
         breakTransfer();
         assertThat(Arrays.mismatch(in.readAllBytes(), Arrays.copyOfRange(bytes, 1000, LARGE)))
             .isEqualTo(-1);
+      }
+      try (InputStream in = download(impatient, "large")) {
+        in.skipNBytes(1000);
+        breakTransfer();
+        wire.close();
+        assertThatThrownBy(in::readAllBytes)
+            .isInstanceOf(DeltaloadException.class)
+            .hasMessageContainingAll("large: cannot read", "try again");
       }
     }
   }
