@@ -116,7 +116,8 @@ final class Checks {
                   () ->
                       DeltaloadException.usage(
                           inbox.folder() + ": no such folder. Create it, or correct the source."));
-      long matching = files.stream().filter(file -> inbox.match().match(file.name()).isPresent()).count();
+      long matching =
+          files.stream().filter(file -> inbox.match().match(file.name()).isPresent()).count();
       return " (files: %d, matching: %d)".formatted(files.size(), matching);
     }
   }

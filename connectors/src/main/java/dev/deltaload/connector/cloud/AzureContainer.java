@@ -151,7 +151,9 @@ public final class AzureContainer extends Bucket {
     int blockSize = (int) Math.max(BLOCK, Files.size(content) / MOST_BLOCKS + 1);
     List<String> blocks = new ArrayList<>();
     try (InputStream in = Files.newInputStream(content)) {
-      for (byte[] bytes = in.readNBytes(blockSize); bytes.length > 0; bytes = in.readNBytes(blockSize)) {
+      for (byte[] bytes = in.readNBytes(blockSize);
+          bytes.length > 0;
+          bytes = in.readNBytes(blockSize)) {
         byte[] name = UUID.randomUUID().toString().getBytes(StandardCharsets.US_ASCII);
         String id = Base64.getEncoder().encodeToString(name);
         BinaryData block = BinaryData.fromBytes(bytes);

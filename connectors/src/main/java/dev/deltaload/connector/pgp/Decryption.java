@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Date;
 import java.util.List;
+import org.apache.commons.io.input.CloseShieldInputStream;
 import org.apache.commons.io.output.TaggedOutputStream;
 import org.bouncycastle.openpgp.PGPException;
 import org.bouncycastle.openpgp.api.OpenPGPCertificate;
@@ -51,7 +52,8 @@ final class Decryption {
       for (OpenPGPKey.OpenPGPSecretKey part :
           api.inspect(key).getDecryptionSubkeys().stream().map(key::getSecretKey).toList()) {
         try {
-          UnlockSecretKey.unlockSecretKey(part, KeyFiles.unlocking(settings.passphrase()), api.getAlgorithmPolicy());
+          UnlockSecretKey.unlockSecretKey(
+              part, KeyFiles.unlocking(settings.passphrase()), api.getAlgorithmPolicy());
         } catch (PGPException e) {
           throw KeyFiles.locked(settings.key());
         }
@@ -94,7 +96,8 @@ final class Decryption {
             .addVerificationCerts(signers)
             .verifyNotAfter(Date.from(Instant.now().plus(SKEW)));
     keys.forEach(key -> options.addDecryptionKey(key, KeyFiles.unlocking(settings.passphrase())));
-    DecryptionStream plain = api.processMessage().onInputStream(in).withOptions(options);
+    DecryptionStream plain =
+        api.processMessage().onInputStream(CloseShieldInputStream.wrap(in)).withOptions(options);
     byte[] chunk = new byte[BUFFER];
     // Integrity is known only after the last byte and the close. Reading single bytes hides errors.
     try (plain) {

@@ -3,13 +3,10 @@ package dev.deltaload.connector.peer;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.deltaload.feed.Feeds;
-import dev.deltaload.feed.ledger.Run;
-import dev.deltaload.feed.run.Report;
-import java.util.Objects;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import dev.deltaload.feed.config.Config;
 import dev.deltaload.feed.disk.Disk;
+import dev.deltaload.feed.ledger.Run;
+import dev.deltaload.feed.run.Report;
 import dev.deltaload.feed.store.Store;
 import dev.deltaload.feed.store.Stores;
 import java.io.IOException;
@@ -17,6 +14,9 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A folder with a configuration, as a user has it. */
 public record Project(Path folder) {

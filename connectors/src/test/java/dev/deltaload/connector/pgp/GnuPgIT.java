@@ -78,9 +78,9 @@ class GnuPgIT {
 
   @ParameterizedTest
   @CsvSource({
-    "rsa, ed, -a, true, a-delta.csv.asc",
-    "ed, rsa, -z0, false, a-delta.csv.pgp",
-    "ed, ed, --cipher-algo=TWOFISH --compress-algo=bzip2 --textmode, false, a-delta.csv.pgp"
+    "rsa, ed, -a, true, a.csv.asc",
+    "ed, rsa, -z0, false, a.csv.pgp",
+    "ed, ed, --cipher-algo=TWOFISH --compress-algo=bzip2 --textmode, false, a.csv.pgp"
   })
   void bothWays(String ours, String theirs, String options, boolean armor, String output)
       throws Exception {
@@ -101,11 +101,12 @@ class GnuPgIT {
   }
 
   @ParameterizedTest
-  @CsvSource({"'key: [sku]', a-delta.csv, a.csv", "format: opaque, a.zip, a.zip"})
+  @CsvSource({"'key: [sku]', a.csv, a.csv", "format: opaque, a.zip, a.zip"})
   void aZipInsideIsUnpackedUnlessItIsOpaque(String format, String output, String original)
       throws Exception {
     Path folder = project.folder();
-    try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(folder.resolve("a.zip")))) {
+    try (ZipOutputStream zip =
+        new ZipOutputStream(Files.newOutputStream(folder.resolve("a.zip")))) {
       zip.putNextEntry(new ZipEntry("a.csv"));
       Files.copy(folder.resolve("a.csv"), zip);
     }

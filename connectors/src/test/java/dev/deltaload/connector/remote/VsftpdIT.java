@@ -49,6 +49,7 @@ class VsftpdIT extends RemoteContract {
         anon_root=HOME/files
         anon_umask=022
         write_enable=YES
+        lock_upload_files=NO
         anon_upload_enable=YES
         anon_mkdir_write_enable=YES
         anon_other_write_enable=YES

@@ -85,7 +85,9 @@ class FaultsTest extends ServiceFixture {
     snapshot(1, "sku\n1\n2\n3\n");
     Report report = project.run();
 
-    assertThat(Project.errors(report)).contains("segment 2 of 3", "422 'no 2").doesNotContain("secret");
+    assertThat(Project.errors(report))
+        .contains("segment 2 of 3", "422 'no 2")
+        .doesNotContain("secret");
     assertThat(sent()).containsExactly("added 1", "added 2");
 
     service.answer = (call, exchange) -> reply(exchange, 200, "");
