@@ -48,7 +48,8 @@ record Partner(Path folder, int port) {
             .redirectOutput(folder.resolve("server.log").toFile())
             .start();
     Runtime.getRuntime().addShutdownHook(new Thread(server::destroy));
-    String await = "for i in $(seq 100); do grep -q listening server.log && exit; sleep .1; done; cat server.log >&2; exit 1";
+    String await =
+        "for i in $(seq 100); do grep -q listening server.log && exit; sleep .1; done; cat server.log >&2; exit 1";
     Processes.run(Processes.shell(await, List.of()), folder);
     return new Partner(folder, port);
   }

@@ -65,7 +65,8 @@ final class Transfers {
     Comparison job = Comparison.prepare(EXPORT, setting);
     Partner partner = Partner.serve(setting, job.pair().now(), 1);
     String feed = "key: [sku]\n    target: {table: catalog}";
-    return List.of(run(setting, configuration(partner, feed)).expecting(true, Transfers::loaded).once());
+    return List.of(
+        run(setting, configuration(partner, feed)).expecting(true, Transfers::loaded).once());
   }
 
   private static String configuration(Partner partner, String feed) {
@@ -87,7 +88,8 @@ final class Transfers {
         ours.after(
                 folder -> {
                   ours.setUp().run(folder);
-                  Files.createLink(Files.createDirectory(folder.resolve("inbox")).resolve("a.bin"), file);
+                  Files.createLink(
+                      Files.createDirectory(folder.resolve("inbox")).resolve("a.bin"), file);
                 })
             .expecting(true, folder -> loaded(folder) && received.getAndSet(0) > size),
         Contender.of("curl", Processes.shell(script, List.of(file.toString(), url)))
@@ -96,7 +98,8 @@ final class Transfers {
 
   /** A service that only counts bytes. Started by a daemon, it ends with this process. */
   private static String sink(AtomicLong received) throws IOException {
-    HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    HttpServer server =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.createContext(
         "/",
         exchange -> {
