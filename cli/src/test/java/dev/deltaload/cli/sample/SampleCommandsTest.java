@@ -85,6 +85,7 @@ class SampleCommandsTest {
           a.csv   | 1,x,1.5\\n2,x,2\\nend                                  | --no-header --skip-footer 1
           a.csv   | account,amount\\n1,5.5\\n1,6                           |
           a.xml   | <r><i><id>1</id><p>1.5</p></i><i><id>2</id></i></r>    |
+          a.xml   | <r><i id="1" n="2"><p>1.5</p></i><i id="2" n="2"/></r> |
           a.jsonl | {"id":1,"p":1.5}\\n{"id":2,"t":[1]}                    |
           a.json  | {"d":[{"id":1,"ok":true},{"id":2}]}                    | --records d
           """)
