@@ -31,6 +31,18 @@ interface DriftContract extends Contract {
   }
 
   @Test
+  default void keepsEmptyAndAbsentApartInJson() {
+    TestFeed feed = items("");
+    feed.loadFile("items", ".jsonl", "{\"sku\":1,\"n\":\"\",\"m\":1.0}", "{\"sku\":2,\"m\":[true]}")
+        .added(2);
+    assertRows("SELECT sku, n, m FROM items").containsExactly("1||1.0", "2|null|[true]");
+    assertThat(feed.verify()).isEmpty();
+
+    dw().execute("UPDATE items SET n = NULL");
+    assertThat(feed.verify()).containsExactly("altered 1");
+  }
+
+  @Test
   default void refillsADroppedTable() {
     TestFeed feed = items("");
     feed.load("sku,name", "a,Lamp", "b,Chair");

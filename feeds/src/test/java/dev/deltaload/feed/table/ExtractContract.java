@@ -120,6 +120,30 @@ interface ExtractContract extends Contract {
   }
 
   @Test
+  default void triesARejectedRowAgainAfterItsWindow() {
+    dw().execute(
+            "CREATE TABLE orders (id INTEGER, n VARCHAR(9))",
+            "CREATE TABLE copied (id INTEGER PRIMARY KEY, n INTEGER)",
+            "INSERT INTO orders VALUES (1, 'many'), (2, '2')");
+    TestFeed feed =
+        TestFeed.of(
+            dw(),
+            "",
+            "source: {connection: dw, table: orders, watermark: id}",
+            "key: [id]",
+            "target: {connection: dw, table: copied}",
+            "guard: {max_rejects: 1}");
+    feed.run().rejected(1);
+    dw().execute(
+            "DELETE FROM orders WHERE id = 1",
+            "ALTER TABLE copied DROP COLUMN n",
+            "ALTER TABLE copied ADD n VARCHAR(9)");
+    feed.run().rejected(0);
+
+    assertRows("SELECT n FROM copied WHERE id = 1").containsExactly("many");
+  }
+
+  @Test
   default void namesAWatermarkThatCannotWork() {
     orders(", overlap: 5");
     order(1, "2025-06-01 10:00:00");

@@ -116,6 +116,12 @@ interface MergeContract extends Contract {
     feed.load("sku,size,name", "a,S,Lamp", "a,M,Lamp", "b,S,Chair").is(1, 0, 0);
 
     assertRows("SELECT sku, size FROM items").containsExactly("a|M", "a|S", "b|S");
+
+    feed = items("", "key: [size, shop]");
+    feed.load("sku,size,name,shop", "a,S,Lamp,x").failed(2, "share their key");
+    dw().execute("DELETE FROM items WHERE sku = 'b'");
+    feed.load("sku,size,name,shop", ",S,Lamp,x", ",M,Mat,").loaded();
+    assertRows("SELECT sku, size, shop FROM items").containsExactly("null|M|", "null|S|x");
   }
 
   @Test
