@@ -75,6 +75,15 @@ public final class History {
     return page(accepted.newest(1), Long.MAX_VALUE).stream().findFirst();
   }
 
+  /** The last run that took a file of this name. */
+  public Optional<Run> lastOfFile(String feed, String file) {
+    return ledger
+        .runs()
+        .where("feed = ? AND file = ? ORDER BY id DESC LIMIT 1", feed, file)
+        .stream()
+        .findFirst();
+  }
+
   public List<Totals> totals() {
     return ledger.database.list(
         """

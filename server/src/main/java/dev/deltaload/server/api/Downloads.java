@@ -1,0 +1,141 @@
+package dev.deltaload.server.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.deltaload.Columns;
+import dev.deltaload.feed.deliver.Entry;
+import dev.deltaload.feed.inspect.DeltaView;
+import dev.deltaload.feed.inspect.Inspection;
+import dev.deltaload.feed.inspect.RunFiles;
+import dev.deltaload.feed.ledger.Run;
+import dev.deltaload.server.work.Operations;
+import io.javalin.http.BadRequestResponse;
+import io.javalin.http.Context;
+import io.javalin.http.NotFoundResponse;
+import java.io.IOException;
+import java.net.URLEncoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.commons.io.function.Uncheck;
+import org.jspecify.annotations.Nullable;
+
+/** Streams the files of a run, always as attachments. */
+record Downloads(Operations operations) {
+  private static final String XLSX =
+      "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
+
+  private record Named(Run run, RunFiles files) {
+    <T> T require(Optional<T> file, String what) {
+      return file.orElseThrow(
+          () ->
+              new NotFoundResponse(
+                  "Run %d has no %s: it made none, or 'keep' has removed it."
+                      .formatted(run.id(), what)));
+    }
+
+    String fileName(String what) {
+      return run.feed() + "-" + run.id() + "-" + what;
+    }
+  }
+
+  void snapshot(Context http) throws IOException {
+    Named named = named(http);
+    Path file = named.require(named.files.snapshot(), "snapshot");
+    attach(http, requireNonNull(named.run.staged()).name(), "application/octet-stream");
+    http.header("Content-Length", Long.toString(Files.size(file)));
+    Files.copy(file, http.res().getOutputStream());
+  }
+
+  void log(Context http) throws IOException {
+    Named named = named(http);
+    Path file = named.require(named.files.logFile(), "log");
+    attach(http, named.fileName("log.txt"), "text/plain; charset=utf-8");
+    Files.copy(file, http.res().getOutputStream());
+  }
+
+  void delta(Context http) throws IOException {
+    Named named = named(http);
+    // A run that found no changes wrote no file, and has an empty delta.
+    boolean empty = named.run.comparison() != null && named.run.counts().changes() == 0;
+    Optional<DeltaView> delta = named.files.delta();
+    if (!empty) {
+      named.require(delta, "delta");
+    }
+    List<String> columns = named.run.compared().delta().columns();
+    List<String> header = new ArrayList<>(columns);
+    header.add(0, opColumn(new Columns(columns)));
+    Sheet sheet = open(http, named.fileName("delta"), header);
+    delta.ifPresent(
+        changes ->
+            changes.forEach(
+                change -> {
+                  Uncheck.accept(sheet::write, cells(change.entry(), columns));
+                  return true;
+                }));
+    sheet.close();
+  }
+
+  private static String opColumn(Columns taken) {
+    String name = "op";
+    while (taken.contains(name)) {
+      name = "_" + name;
+    }
+    return name;
+  }
+
+  private static List<@Nullable String> cells(Entry entry, List<String> columns) {
+    List<@Nullable String> cells = new ArrayList<>(columns.size() + 1);
+    cells.add(entry.kind().label());
+    if (entry.row().columns().names().equals(columns)) {
+      cells.addAll(entry.row().values());
+    } else {
+      columns.forEach(column -> cells.add(entry.row().get(column)));
+    }
+    return cells;
+  }
+
+  void rejects(Context http) throws IOException {
+    Named named = named(http);
+    named.require(named.files.rejectsFile(), "rejects");
+    Sheet sheet =
+        open(http, named.fileName("rejects"), List.of("file", "line", "reason", "record"));
+    named.files.forEachReject(
+        r -> Uncheck.accept(sheet::write, List.of(r.file(), r.line(), r.reason(), r.text())));
+    sheet.close();
+  }
+
+  private static Sheet open(Context http, String stem, List<String> header) throws IOException {
+    switch (requireNonNullElse(http.queryParam("format"), "csv")) {
+      case "csv" -> {
+        attach(http, stem + ".csv", "text/csv; charset=utf-8");
+        return Sheet.csv(http.res().getOutputStream(), header);
+      }
+      case "xlsx" -> {
+        attach(http, stem + ".xlsx", XLSX);
+        return new XlsxSheet(http.res().getOutputStream(), header);
+      }
+      default -> throw new BadRequestResponse("format must be csv or xlsx.");
+    }
+  }
+
+  private static void attach(Context http, String name, String type) {
+    String encoded = URLEncoder.encode(name, UTF_8).replace("+", "%20").replace("*", "%2A");
+    http.contentType(type)
+        .header(
+            "Content-Disposition",
+            "attachment; filename=\"%s\"; filename*=UTF-8''%s"
+                .formatted(name.replaceAll("[^\\w.-]", "_"), encoded));
+  }
+
+  private Named named(Context http) {
+    try (Inspection inspection = operations.inspect()) {
+      Run run = Lookup.run(http, inspection);
+      return new Named(run, inspection.files(run));
+    }
+  }
+}

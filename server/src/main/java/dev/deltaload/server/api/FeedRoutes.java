@@ -1,0 +1,75 @@
+package dev.deltaload.server.api;
+
+import dev.deltaload.feed.inspect.Inspection;
+import dev.deltaload.feed.inspect.Trace;
+import dev.deltaload.feed.inspect.TraceQuery;
+import dev.deltaload.feed.ledger.Baseline;
+import dev.deltaload.feed.ledger.Run;
+import dev.deltaload.feed.ledger.RunJson;
+import dev.deltaload.server.work.FeedStatus;
+import dev.deltaload.server.work.Operations;
+import io.javalin.http.Context;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Lists and pauses feeds, and traces their keys. */
+record FeedRoutes(Operations operations) {
+  void list(Context http) {
+    try (Inspection inspection = operations.inspect()) {
+      http.json(operations.statuses(inspection).stream().map(FeedRoutes::json).toList());
+    }
+  }
+
+  void get(Context http) {
+    try (Inspection inspection = operations.inspect()) {
+      http.json(json(operations.status(inspection, Lookup.feed(http, operations.config()))));
+    }
+  }
+
+  void setPaused(Context http, boolean paused) {
+    operations.scheduler().setPaused(Lookup.feed(http, operations.config()), paused);
+    get(http);
+  }
+
+  void trace(Context http) {
+    TraceQuery query =
+        new TraceQuery(
+            Lookup.feed(http, operations.config()),
+            http.queryParam("series"),
+            http.queryParams("key"),
+            Lookup.before(http),
+            Integer.MAX_VALUE);
+    try (Inspection inspection = operations.inspect()) {
+      Trace trace = inspection.trace(query);
+      http.json(
+          Map.of(
+              "changes",
+              trace.events().stream().map(Trace.Event::fields).toList(),
+              "sources",
+              trace.sources().stream().flatMap(sources -> sources.fields().stream()).toList()));
+    }
+  }
+
+  private static Map<String, @Nullable Object> json(FeedStatus feed) {
+    Run last = feed.last();
+    Map<String, @Nullable Object> json = new LinkedHashMap<>();
+    json.put("feed", feed.name());
+    json.put("status", feed.label());
+    json.put("error", feed.problem() == null ? null : feed.problem().error().getMessage());
+    json.put("busy", feed.busy());
+    json.put("paused", feed.paused());
+    json.put("schedule", Objects.toString(feed.schedule(), null));
+    json.put("next", feed.next() == null ? null : feed.next().time().toString());
+    json.put("baselines", feed.baselines().stream().map(FeedRoutes::json).toList());
+    json.put("held", feed.held().stream().map(Run::id).toList());
+    json.put("last_run", last == null ? null : RunJson.fields(last));
+    return json;
+  }
+
+  private static Map<String, Object> json(Baseline baseline) {
+    Run run = baseline.run();
+    return Map.of("series", run.series(), "run", run.id(), "file", run.file());
+  }
+}

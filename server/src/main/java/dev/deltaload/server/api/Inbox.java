@@ -1,0 +1,84 @@
+package dev.deltaload.server.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.deltaload.feed.config.Config;
+import dev.deltaload.feed.config.FeedConfig;
+import dev.deltaload.feed.config.InboxConfig;
+import dev.deltaload.feed.pick.Names;
+import dev.deltaload.feed.store.FileName;
+import dev.deltaload.feed.store.Store;
+import io.javalin.http.BadRequestResponse;
+import io.javalin.http.NotFoundResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.regex.Pattern;
+
+/** A feed's source folder. A name from a request reaches it only through here. */
+record Inbox(Config config, String name, FeedConfig feed, InboxConfig settings) {
+  private static final int LONGEST_NAME = 240;
+  private static final Pattern PLAIN = Pattern.compile("[^./\\\\:\\p{Cc}][^/\\\\:\\p{Cc}]*");
+
+  static Inbox of(Config config, String name) {
+    FeedConfig feed = config.feed(name);
+    InboxConfig settings = feed.source().inbox();
+    if (settings == null) {
+      throw new BadRequestResponse(name + " reads a database, so it takes no files.");
+    }
+    return new Inbox(config, name, feed, settings);
+  }
+
+  boolean isLocal() {
+    return feed.source().connection() == null;
+  }
+
+  /** Whether a file is one to load, rather than a trigger or the deletes of another. */
+  boolean isData(String file) {
+    return new Names(feed).read(file, Instant.EPOCH).isPresent();
+  }
+
+  /** Where a file of this feed goes in its store. Any other name fails. */
+  String place(String file) {
+    if (!PLAIN.matcher(file).matches() || file.getBytes(UTF_8).length > LONGEST_NAME) {
+      throw new BadRequestResponse(
+          "A file's name has up to %d bytes, no /, \\ or :, and no dot at its start."
+              .formatted(LONGEST_NAME));
+    }
+    if (isData(file) || isDeletes(file)) {
+      return Store.join(settings.folder(), file);
+    }
+    String trigger = settings.trigger();
+    if (trigger != null) {
+      int cut = trigger.lastIndexOf('/') + 1;
+      String folder = cut == 0 ? settings.folder() : trigger.substring(0, cut);
+      String names = Pattern.quote(trigger.substring(cut)).replaceAll("\\{\\w+}", "\\\\E.+\\\\Q");
+      if (!folder.contains("{") && file.matches(names)) {
+        return Store.join(folder, file);
+      }
+    }
+    throw new BadRequestResponse(
+        "%s would not take '%s'. Name the file like %s.".formatted(name, file, settings.match()));
+  }
+
+  private boolean isDeletes(String file) {
+    FileName parts = FileName.of(file);
+    return feed.mode() == FeedConfig.Mode.CHANGES
+        && parts.isDeleted()
+        && isData(parts.stem().replaceFirst("-deleted$", "") + parts.extension());
+  }
+
+  /** A file to load at once. */
+  Path existing(String file) {
+    if (!isLocal()) {
+      throw new BadRequestResponse(
+          name + " has a remote source, whose files are taken in order. Leave 'file' out.");
+    }
+    Path path = config.folder().resolve(place(file));
+    if (!isData(file) || !Files.isRegularFile(path)) {
+      throw new NotFoundResponse(
+          settings.folder() + " has no file '" + file + "'. Upload it first.");
+    }
+    return path;
+  }
+}

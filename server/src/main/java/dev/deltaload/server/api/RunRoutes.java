@@ -1,0 +1,146 @@
+package dev.deltaload.server.api;
+
+import dev.deltaload.DeltaloadException;
+import dev.deltaload.feed.inspect.Inspection;
+import dev.deltaload.feed.inspect.RunQuery;
+import dev.deltaload.feed.ledger.Run;
+import dev.deltaload.feed.ledger.RunFilter;
+import dev.deltaload.feed.ledger.RunJson;
+import dev.deltaload.feed.ledger.Status;
+import dev.deltaload.server.work.Job;
+import dev.deltaload.server.work.Operations;
+import io.javalin.http.ConflictResponse;
+import io.javalin.http.Context;
+import io.javalin.http.ServiceUnavailableResponse;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Starts, lists, applies and discards runs. A request that waits for a job holds no thread. */
+record RunRoutes(Operations operations) {
+  /** Longer than a run waits for a file to come of age, and shorter than proxies wait. */
+  private static final Duration PATIENCE = Duration.ofSeconds(20);
+
+  void start(Context http) {
+    String feed = Lookup.feed(http, operations.config());
+    RunOrder order = RunOrder.of(http);
+    Job job = operations.dispatcher().run(feed, order.request(operations.config(), feed));
+    CompletableFuture<Job> ready =
+        order.waits()
+            ? job.whenDone()
+            : job.whenBegun().completeOnTimeout(job, PATIENCE.toSeconds(), TimeUnit.SECONDS);
+    http.future(() -> ready.thenRunAsync(() -> answer(http, feed, job, order.waits())));
+  }
+
+  private static void answer(Context http, String feed, Job job, boolean waited) {
+    Run first = job.firstRun().orElse(null);
+    if (first != null && !waited) {
+      http.status(202).header("Location", "/api/runs/" + first.id()).json(RunJson.fields(first));
+      return;
+    }
+    if (!job.isDone()) {
+      http.status(202).json(noRun(feed, "queued", "It runs when the work before it is done."));
+      return;
+    }
+    List<Run> runs = job.report().runs();
+    if (runs.isEmpty()) {
+      failIfRefused(job);
+      http.json(
+          noRun(feed, "idle", ("Nothing new to load. " + String.join(" ", job.notes())).strip()));
+      return;
+    }
+    Run worst =
+        runs.stream()
+            .max(Comparator.comparingInt(Run::exitCode).thenComparingLong(Run::id))
+            .orElseThrow();
+    Map<String, @Nullable Object> json = RunJson.fields(worst);
+    json.put("runs", runs.stream().map(Run::id).toList());
+    json.put(
+        "problems", job.report().problems().stream().map(p -> p.error().getMessage()).toList());
+    http.json(json);
+  }
+
+  private static Map<String, @Nullable Object> noRun(String feed, String status, String message) {
+    Map<String, @Nullable Object> json = new LinkedHashMap<>();
+    json.put("run", null);
+    json.put("feed", feed);
+    json.put("status", status);
+    json.put("message", message);
+    return json;
+  }
+
+  private static void failIfRefused(Job job) {
+    if (job.wasCutShort()) {
+      throw new ServiceUnavailableResponse("The server is stopping. Ask again when it is back.");
+    }
+    if (!job.report().problems().isEmpty()) {
+      throw job.report().problems().get(0).error();
+    }
+  }
+
+  void get(Context http) {
+    Run run = named(http);
+    Map<String, @Nullable Object> json = RunJson.fields(run);
+    operations
+        .dispatcher()
+        .progress(run.feed())
+        .filter(progress -> progress.run() == run.id() && run.status() == Status.RUNNING)
+        .ifPresent(p -> json.put("progress", Map.of("step", p.step(), "fraction", p.fraction())));
+    http.json(json);
+  }
+
+  void apply(Context http) {
+    Run run = named(http);
+    answerWhenDone(http, operations.dispatcher().apply(run.feed(), run.id()));
+  }
+
+  void discard(Context http) {
+    Run run = named(http);
+    answerWhenDone(http, operations.dispatcher().discard(run.feed(), run.id()));
+  }
+
+  private void answerWhenDone(Context http, Job job) {
+    http.future(() -> job.whenDone().thenRunAsync(() -> answerWithRun(http, job)));
+  }
+
+  private void answerWithRun(Context http, Job job) {
+    try {
+      failIfRefused(job);
+    } catch (DeltaloadException e) {
+      throw e.kind() == DeltaloadException.Kind.USAGE ? new ConflictResponse(e.getMessage()) : e;
+    }
+    get(http);
+  }
+
+  void listOfFeed(Context http) {
+    list(http, Lookup.feed(http, operations.config()));
+  }
+
+  void list(Context http, @Nullable String feed) {
+    Instant now = operations.clock().instant();
+    RunFilter filter =
+        new RunFilter(
+            feed,
+            http.queryParam("series"),
+            RunQuery.statuses(http.queryParams("status")),
+            RunQuery.time(http.queryParam("since"), now),
+            RunQuery.time(http.queryParam("until"), now),
+            (int) Lookup.number(http, "limit", 100, 1000));
+    try (Inspection inspection = operations.inspect()) {
+      List<Run> runs = inspection.history().page(filter, Lookup.before(http));
+      http.json(runs.stream().map(RunJson::fields).toList());
+    }
+  }
+
+  private Run named(Context http) {
+    try (Inspection inspection = operations.inspect()) {
+      return Lookup.run(http, inspection);
+    }
+  }
+}

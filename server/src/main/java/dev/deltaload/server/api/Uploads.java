@@ -1,0 +1,143 @@
+package dev.deltaload.server.api;
+
+import dev.deltaload.ByteSize;
+import dev.deltaload.DeltaloadException;
+import dev.deltaload.feed.disk.Checksums;
+import dev.deltaload.feed.disk.Disk;
+import dev.deltaload.feed.inspect.Inspection;
+import dev.deltaload.feed.store.Store;
+import dev.deltaload.feed.store.StoredFile;
+import dev.deltaload.feed.store.Stores;
+import dev.deltaload.server.work.Operations;
+import io.javalin.http.ConflictResponse;
+import io.javalin.http.ContentTooLargeResponse;
+import io.javalin.http.Context;
+import io.javalin.http.UnsupportedMediaTypeResponse;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.channels.ReadableByteChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.IOUtils;
+
+/** Takes files into source folders. A file is received in the state folder, and appears whole. */
+final class Uploads {
+  private final Operations operations;
+  private final ByteSize limit;
+  private final Path drafts;
+  private final Map<String, Object> turns = new ConcurrentHashMap<>();
+
+  Uploads(Operations operations, ByteSize limit) {
+    this.operations = operations;
+    this.limit = limit;
+    this.drafts = operations.feeds().state().root().resolve("uploads");
+    // What a killed server was receiving.
+    FileUtils.deleteQuietly(drafts.toFile());
+  }
+
+  void put(Context http) {
+    Inbox inbox = Inbox.of(operations.config(), Lookup.feed(http, operations.config()));
+    String name = http.pathParam("name");
+    String place = inbox.place(name);
+    if (http.isMultipart()) {
+      throw new UnsupportedMediaTypeResponse("Send the file itself as the body, as curl -T does.");
+    }
+    refuseAbove(http.req().getContentLengthLong());
+    Path draft = drafts.resolve(UUID.randomUUID().toString());
+    try {
+      long size = receive(http, draft);
+      synchronized (turns.computeIfAbsent(inbox.name(), feed -> new Object())) {
+        http.status(publish(inbox, name, place, draft) ? 201 : 200);
+      }
+      http.json(Map.of("feed", inbox.name(), "file", name, "bytes", size));
+    } catch (IOException e) {
+      throw DeltaloadException.io(name, "store the upload", e);
+    } finally {
+      FileUtils.deleteQuietly(draft.toFile());
+    }
+  }
+
+  private long receive(Context http, Path draft) throws IOException {
+    Files.createDirectories(drafts);
+    long size;
+    try (OutputStream out = Files.newOutputStream(draft)) {
+      size =
+          IOUtils.copyLarge(
+              http.req().getInputStream(), out, 0, limit.bytes() + 1, new byte[1 << 16]);
+    }
+    refuseAbove(size);
+    Disk.REAL.sync(draft);
+    return size;
+  }
+
+  private void refuseAbove(long size) {
+    if (size > limit.bytes()) {
+      throw new ContentTooLargeResponse(
+          "The file is larger than " + limit + ". Compress it, or raise server.max_upload.");
+    }
+  }
+
+  /** Says whether the name is new. The same file again changes nothing, so a retry is safe. */
+  private boolean publish(Inbox inbox, String name, String place, Path draft) throws IOException {
+    try (Store store = Stores.open(inbox.config(), inbox.feed().source().connection(), Disk.REAL)) {
+      StoredFile old = store.find(place).orElse(null);
+      boolean data = inbox.isData(name);
+      if (old != null && data) {
+        if (old.size() == Files.size(draft) && checksum(store, place) == Checksums.of(draft)) {
+          return false;
+        }
+        refuseToLose(inbox, old);
+      }
+      String ready = draft.toAbsolutePath().toString();
+      if (inbox.isLocal()) {
+        // Files with no time in their names are taken in the order in which they appear.
+        Files.setLastModifiedTime(draft, FileTime.from(Instant.now()));
+      } else {
+        ready = Store.join(inbox.settings().folder(), "." + draft.getFileName() + ".part");
+        store.write(ready, draft);
+      }
+      if (old != null) {
+        store.delete(place);
+      }
+      operations.dispatcher().vouchFor(inbox.name(), name);
+      store.move(ready, place);
+      return old == null;
+    }
+  }
+
+  private static long checksum(Store store, String place) throws IOException {
+    try (ReadableByteChannel content = store.read(place)) {
+      return Checksums.of(content);
+    }
+  }
+
+  /** A later snapshot says all that an earlier one did. No other kind of file does. */
+  private void refuseToLose(Inbox inbox, StoredFile old) {
+    if (inbox.feed().takesSnapshots()) {
+      return;
+    }
+    try (Inspection inspection = operations.inspect()) {
+      if (inspection
+          .history()
+          .lastOfFile(inbox.name(), old.name())
+          .filter(
+              run ->
+                  run.finished() != null
+                      && run.exitCode() != DeltaloadException.Kind.OUTSIDE.exitCode())
+          .map(run -> run.origin().source())
+          .filter(old::hasSizeAndTimeOf)
+          .isEmpty()) {
+        throw new ConflictResponse(
+            "Another '"
+                + old.name()
+                + "' is not loaded yet. Run the feed, or choose another name.");
+      }
+    }
+  }
+}

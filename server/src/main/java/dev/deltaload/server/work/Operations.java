@@ -1,0 +1,43 @@
+package dev.deltaload.server.work;
+
+import dev.deltaload.feed.Feeds;
+import dev.deltaload.feed.config.Config;
+import dev.deltaload.feed.inspect.Inspection;
+import dev.deltaload.feed.ledger.RunFilter;
+import dev.deltaload.feed.ledger.Status;
+import dev.deltaload.feed.run.Problem;
+import java.time.Clock;
+import java.util.List;
+
+/** What the API and the console work with. */
+public record Operations(Feeds feeds, Dispatcher dispatcher, Scheduler scheduler, Clock clock) {
+  private static final int RECENT = 30;
+
+  public Config config() {
+    return feeds.config();
+  }
+
+  /** A look at the ledger, for one request. */
+  public Inspection inspect() {
+    return new Inspection(config());
+  }
+
+  public List<FeedStatus> statuses(Inspection inspection) {
+    return config().feeds().keySet().stream().map(feed -> status(inspection, feed)).toList();
+  }
+
+  public FeedStatus status(Inspection inspection, String feed) {
+    List<Problem> problems = dispatcher.problems(feed);
+    return new FeedStatus(
+        feed,
+        config().feed(feed),
+        inspection.history().page(RunFilter.of(feed, null).newest(RECENT), Long.MAX_VALUE),
+        inspection.history().page(RunFilter.of(feed, null, Status.HELD), Long.MAX_VALUE),
+        inspection.baselines(feed),
+        scheduler.isPaused(feed),
+        scheduler.next(feed).orElse(null),
+        dispatcher.hasWork(feed),
+        dispatcher.progress(feed).orElse(null),
+        problems.isEmpty() ? null : problems.get(0));
+  }
+}

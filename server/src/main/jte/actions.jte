@@ -1,0 +1,17 @@
+@import dev.deltaload.server.console.*
+@import dev.deltaload.server.work.FeedStatus
+@param Frame frame
+@param FeedStatus feed
+@param boolean main = false
+@if(frame.operator())
+  !{String api = Links.api(feed.name());}
+  <div class="actions" role="group" aria-label="${feed.name()}">
+    @if(feed.isScheduled())
+      <button id="pause-${feed.name()}" data-post="${api}/${feed.paused() ? "resume" : "pause"}">${feed.paused() ? "Resume" : "Pause"}</button>
+    @endif
+    @if(feed.config().source().inbox() != null)
+      <button id="upload-${feed.name()}" data-upload="${api}" title="Upload a file, and run the feed">Upload</button>
+    @endif
+    <button id="run-${feed.name()}" class="${main ? "primary" : null}" data-post="${api}/runs">Run now</button>
+  </div>
+@endif

@@ -1,0 +1,12 @@
+@import dev.deltaload.server.console.*
+@param Frame frame
+@param int status
+@param String message
+!{String title = status == 404 ? "Not found" : "That did not work";}
+@template.layout(frame = frame, title = title, content = @`
+  <div class="dl-card empty">
+    <h1>${title}</h1>
+    <p>${message}</p>
+    <p><a class="button" href="/">Back to the feeds</a></p>
+  </div>
+`)

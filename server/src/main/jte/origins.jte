@@ -1,0 +1,32 @@
+@import dev.deltaload.feed.mapping.Origin
+@import java.util.List
+@param List<Origin> origins
+!{List<String> from = origins.isEmpty() ? List.of() : origins.get(0).source().columns().names();}
+!{List<String> to = origins.stream().filter(o -> o.mapped() != null).findFirst().map(o -> o.mapped().columns().names()).orElse(List.of(""));}
+<div class="dl-scroll" tabindex="0">
+  <table class="dl-changes">
+    <thead>
+      <tr class="groups"><th></th><th colspan="${from.size()}">Source</th><th class="edge" colspan="${to.size()}">Mapped</th><th class="edge"></th></tr>
+      <tr>
+        <th>Line</th>
+        @for(String name : from)<th>${name}</th>@endfor
+        @for(String name : to)<th class="${name.equals(to.get(0)) ? "edge" : null}">${name}</th>@endfor
+        <th class="edge">Rules</th>
+      </tr>
+    </thead>
+    <tbody>
+    @for(Origin origin : origins)
+      <tr>
+        <th scope="row">${origin.line()}</th>
+        @for(String name : from)<td>${origin.source().get(name)}</td>@endfor
+        @if(origin.mapped() == null)
+          <td class="edge dl-muted" colspan="${to.size()}">${origin.note()}</td>
+        @else
+          @for(String name : to)<td class="mapped ${name.equals(to.get(0)) ? "edge" : ""}">${origin.mapped().get(name)}</td>@endfor
+        @endif
+        <td class="edge">@for(Origin.Step step : origin.rules())<span class="rule" title="${step.place()} ${step.description()}">${step.column()}: ${step.source()} → ${step.target()} <b>${step.name()}</b></span>@endfor</td>
+      </tr>
+    @endfor
+    </tbody>
+  </table>
+</div>

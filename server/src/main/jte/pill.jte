@@ -1,0 +1,2 @@
+@param String status
+<span class="pill ${status}">${status}</span>

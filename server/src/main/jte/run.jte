@@ -1,0 +1,59 @@
+@import dev.deltaload.feed.inspect.Words
+@import dev.deltaload.feed.ledger.*
+@import dev.deltaload.report.Html
+@import dev.deltaload.server.console.*
+@import dev.deltaload.server.work.Job
+@param Frame frame
+@param Workbench bench
+@param java.util.Optional<Job.Progress> progress
+!{Run run = bench.run(); Counts counts = run.counts(); String api = "/api" + bench.path();}
+!{boolean running = run.status() == Status.RUNNING;}
+@template.layout(frame = frame, title = "Run " + run.id(), feed = run.feed(), refresh = running ? 1 : 0, content = @`
+  <div class="heading">
+    <div>
+      <h1>Run ${run.id()} @template.pill(run.status().label())</h1>
+      <p class="route">
+        ${run.file()}@if(!run.series().isEmpty()) · series ${run.series()}@endif · ${frame.exact(run.started())}
+        @if(run.finished() != null) · took ${Words.took(run)}@endif
+        @if(run.comparison() != null && run.compared().basis().baseline() != 0) · against <a href="/runs/${run.compared().basis().baseline()}">run ${run.compared().basis().baseline()}</a>@endif
+      </p>
+    </div>
+    @if(!running)
+      <div class="actions" role="group" aria-label="Downloads">
+        @if(bench.files().delta().isPresent())
+          <a class="button save" href="${api}/delta?format=xlsx">Delta for spreadsheets</a>
+          <a class="button save" href="${api}/delta">Delta as CSV</a>
+        @endif
+        @if(bench.files().snapshot().isPresent())<a class="button save" href="${api}/snapshot">Snapshot</a>@endif
+      </div>
+    @endif
+  </div>
+  @if(run.status() == Status.HELD)
+    <div class="banner held">
+      <p><b>Nothing has been delivered.</b> ${run.hold().reason()}</p>
+      @if(frame.operator())
+        <div class="actions">
+          <button id="discard" data-post="${api}/discard" data-confirm="Drop this delta? The target stays as it is.">Discard</button>
+          <button id="apply" class="primary" data-post="${api}/apply" data-confirm="Deliver ${Words.number(counts.added())} added, ${Words.number(counts.changed())} changed and ${Words.number(counts.deleted())} deleted records?">Apply</button>
+        </div>
+      @endif
+    </div>
+  @endif
+  @if(run.failure() != null)<div class="banner failed"><p>${run.failure().message()}</p></div>@endif
+  @if(run.comparison() != null && run.compared().basis().fullBecause() != null)
+    <div class="banner"><p><b>A full run:</b> ${run.compared().basis().fullBecause()}</p></div>
+  @endif
+  @for(String warning : run.warnings())<div class="banner"><p>${warning}</p></div>@endfor
+  @if(running)
+    <section class="dl-card">
+      <h2 class="step">${progress.map(Job.Progress::step).orElse("running")}…</h2>
+      <progress aria-label="Progress" value="${progress.filter(p -> p.fraction() > 0).map(p -> "" + p.fraction()).orElse(null)}"></progress>
+      @template.log(bench)
+    </section>
+  @else
+    @if(run.comparison() != null)
+      $unsafe{Html.counts(counts.added(), counts.changed(), counts.deleted(), counts.unchanged())}
+    @endif
+    @template.workbench(bench)
+  @endif
+`)

@@ -1,0 +1,197 @@
+package dev.deltaload.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.deltaload.feed.state.FeedLock;
+import dev.deltaload.server.Site.Answer;
+import java.io.ByteArrayInputStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.CompletableFuture;
+import org.dhatim.fastexcel.reader.Cell;
+import org.dhatim.fastexcel.reader.CellType;
+import org.dhatim.fastexcel.reader.ReadableWorkbook;
+import org.dhatim.fastexcel.reader.Row;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.yaml.snakeyaml.Yaml;
+
+class ApiTest {
+  private static final String RUNS = "/api/feeds/products/runs";
+  private static final String MONDAY = "sku,name\n007,Lamp\nB,Desk\n";
+  private static final String TUESDAY = "sku,name\n007,=1+1\nC,<b>Rug</b>\nD\n";
+
+  private Site site;
+
+  @BeforeEach
+  void start(@TempDir Path folder) {
+    site = new Site(folder, Site.PRODUCTS);
+  }
+
+  @AfterEach
+  void stop() {
+    site.close();
+  }
+
+  private void twoDays() {
+    site.load("products", "products_1.csv", MONDAY);
+    assertThat(site.load("products", "products_2.csv", TUESDAY).field("status"))
+        .isEqualTo("loaded");
+  }
+
+  @Test
+  void anUploadIsLoadedWithoutWaitingForMinAge() throws Exception {
+    assertThat(site.upload("products", "products_1.csv", MONDAY).status()).isEqualTo(201);
+    Answer started = site.post(RUNS, "");
+    assertThat(started.status()).isEqualTo(202);
+    assertThat(started.field("status")).isEqualTo("running");
+    Site.await(
+        "the run", () -> site.get(started.header("Location")).field("status").equals("loaded"));
+
+    assertThat(site.get("/api/runs/1").field("added")).isEqualTo("2");
+    assertThat(site.query("SELECT sku FROM products ORDER BY sku")).containsExactly("007", "B");
+    assertThat(site.upload("products", "products_1.csv", MONDAY).status()).isEqualTo(200);
+    assertThat(site.post(RUNS, "").field("status")).isEqualTo("idle");
+    assertThat(site.get("/api/feeds").json().at("/0/baselines/0/file").asText())
+        .isEqualTo("products_1.csv");
+  }
+
+  @Test
+  void aRunTakesItsOptions() {
+    twoDays();
+
+    assertThat(
+            site.post(RUNS, "{\"file\": \"products_1.csv\", \"hold\": true, \"wait\": true}")
+                .field("status"))
+        .isEqualTo("held");
+    assertThat(site.post("/api/runs/3/discard", "").field("status")).isEqualTo("discarded");
+    assertThat(site.post(RUNS + "?full=true&wait", "").field("run")).isEqualTo("4");
+    assertThat(site.post(RUNS + "?baseline=99", "").status()).isEqualTo(400);
+    assertThat(site.post(RUNS + "?series=x", "").field("error")).contains("has no series");
+    assertThat(site.post(RUNS, "{\"ful\": true}").field("error")).contains("A run takes file");
+    assertThat(site.post(RUNS + "?file=products_9.csv", "").status()).isEqualTo(404);
+    assertThat(site.post("/api/feeds/prodcts/runs", "").status()).isEqualTo(404);
+  }
+
+  @Test
+  void aHeldRunWaitsForApply() throws Exception {
+    site.load("products", "products_1.csv", MONDAY);
+    assertThat(site.load("products", "products_2.csv", "sku,name\n").field("status"))
+        .isEqualTo("held");
+    assertThat(site.get("/runs/2").text()).contains("Nothing has been delivered", "id=\"apply\"");
+    assertThat(site.get("/api/feeds/products").json().get("held").toString()).isEqualTo("[2]");
+    assertThat(site.query("SELECT sku FROM products")).hasSize(2);
+
+    assertThat(site.post("/api/runs/2/apply", "").field("status")).isEqualTo("loaded");
+    assertThat(site.query("SELECT sku FROM products")).isEmpty();
+    assertThat(site.post("/api/runs/2/apply", "").status()).isEqualTo(409);
+  }
+
+  @Test
+  void aRequestWaitsForACommandThatHasTheFeed() throws Exception {
+    CompletableFuture<Answer> answer;
+    FeedLock lock = site.feeds.state().lock("products").orElseThrow();
+    try (lock) {
+      answer = CompletableFuture.supplyAsync(() -> site.load("products", "products_1.csv", MONDAY));
+      Site.await("the request", () -> site.get("/api/feeds/products").field("busy").equals("true"));
+      assertThat(site.get("/api/runs").json()).isEmpty();
+    }
+    assertThat(answer.get().field("status")).isEqualTo("loaded");
+  }
+
+  @Test
+  void runsAreListedTracedAndCounted() {
+    twoDays();
+
+    assertThat(site.get("/api/runs?limit=1").json().findValuesAsText("run")).containsExactly("2");
+    assertThat(site.get(RUNS + "?before=2").json().findValuesAsText("run")).containsExactly("1");
+    assertThat(site.get("/api/runs?status=failed,held").json()).isEmpty();
+    assertThat(site.get("/api/runs?limit=many").status()).isEqualTo(400);
+    assertThat(
+            site.get("/api/feeds/products/trace?key=007").json().at("/changes/1/old/name").asText())
+        .isEqualTo("Lamp");
+    assertThat(site.get("/metrics").text())
+        .contains(
+            "deltaload_records_total{feed=\"products\",kind=\"added\"} 3.0",
+            "deltaload_runs_total{feed=\"products\",status=\"loaded\"} 2.0")
+        .containsPattern("deltaload_last_success_timestamp_seconds\\{feed=\"products\"} [1-9]");
+  }
+
+  @Test
+  void filesAreDownloadedAndSpreadsheetCellsAreText() throws Exception {
+    twoDays();
+
+    assertThat(site.get("/api/runs/2/snapshot").text()).isEqualTo(TUESDAY);
+    assertThat(site.get("/api/runs/2/snapshot").header("Content-Disposition"))
+        .startsWith("attachment; filename=\"products_2.csv\"");
+    assertThat(site.get("/api/runs/2/delta").text().lines())
+        .startsWith("op,sku,name", "changed,007,=1+1", "added,C,<b>Rug</b>");
+    assertThat(site.get("/api/runs/2/rejects").text()).contains("products_2.csv,4,");
+    assertThat(site.get("/api/runs/2/log").text()).isNotEmpty();
+    assertThat(site.get("/api/runs/1/rejects").status()).isEqualTo(404);
+    try (ReadableWorkbook book =
+        new ReadableWorkbook(
+            new ByteArrayInputStream(site.download("/api/runs/2/delta?format=xlsx")))) {
+      Row row = book.getFirstSheet().read().get(1);
+      assertThat(row).extracting(Cell::getType).containsOnly(CellType.STRING);
+      assertThat(row).extracting(Cell::getText).containsExactly("changed", "007", "=1+1");
+    }
+  }
+
+  @Test
+  void pagesShowUsersTextAsText() {
+    twoDays();
+
+    assertThat(site.get("/runs/2").text())
+        .contains("&lt;b&gt;Rug", "<del>Lamp</del>")
+        .doesNotContain("<b>Rug");
+    assertThat(site.get("/runs/2?kind=added").text()).contains("Rug").doesNotContain("Lamp");
+    assertThat(site.get("/runs/2?key=%22%3E%3Cb%3E").text())
+        .contains("No change fits")
+        .doesNotContain("\"><b>");
+    assertThat(site.get("/feeds/products/record?key=C").text()).contains("&lt;b&gt;Rug");
+    assertThat(site.get("/runs/%3Cb%3E").text()).contains("There is no run &lt;b&gt;");
+    for (String page :
+        List.of(
+            "/",
+            "/feeds/products",
+            "/runs/2?tab=rejects",
+            "/runs/2?tab=log",
+            "/runs/2?tab=columns")) {
+      assertThat(site.get(page).status()).as(page).isEqualTo(200);
+    }
+  }
+
+  @Test
+  void theDescriptionFitsTheServer() {
+    twoDays();
+    Object yaml = new Yaml().load(new String(site.download("/api/openapi.yaml"), UTF_8));
+    JsonNode api = new ObjectMapper().valueToTree(yaml);
+
+    assertThat(api.get("paths").size()).isGreaterThan(15);
+    for (var path : api.get("paths").properties()) {
+      String url =
+          path.getKey()
+              .replace("{feed}", "products")
+              .replace("{run}", "2")
+              .replace("{name}", "products_0.csv");
+      for (String method : List.of("GET", "PUT", "POST")) {
+        boolean described = path.getValue().has(method.toLowerCase(Locale.ROOT));
+        int status = site.send(method, url, "", "Authorization", "Bearer " + Site.TOKEN).status();
+        assertThat(status != 404 && status != 405).as(method + " " + url).isEqualTo(described);
+      }
+    }
+    assertThat(api.at("/components/schemas/Run/properties").fieldNames())
+        .toIterable()
+        .containsAll(() -> site.get("/api/runs/2").json().fieldNames());
+    assertThat(api.at("/components/schemas/Feed/properties").fieldNames())
+        .toIterable()
+        .containsAll(() -> site.get("/api/feeds/products").json().fieldNames());
+  }
+}
