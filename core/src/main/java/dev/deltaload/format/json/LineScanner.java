@@ -10,6 +10,9 @@ import java.util.Arrays;
 final class LineScanner {
   private static final long FEEDS = Words.repeat((byte) '\n');
 
+  /** A line that grows past this is measured before it is kept, so a small heap can refuse it. */
+  private static final int LONG_LINE = 1 << 20;
+
   private final Text text;
   private final int limit;
   private final Window window;
@@ -52,18 +55,39 @@ final class LineScanner {
   private boolean nextLine() {
     from = after;
     int feed = feedFrom(from);
-    while (feed == window.limit() && !window.reachesEnd() && feed - from <= limit) {
+    boolean measured = false;
+    while (feed == window.limit() && !window.reachesEnd()) {
       int searched = feed - from;
+      if (searched > Math.min(limit, LONG_LINE) && !measured) {
+        measure();
+        measured = true;
+      }
       window.advance(from);
       from = 0;
       feed = feedFrom(searched);
     }
-    if (feed - from > limit) {
-      throw text.error(position(), Fault.tooLarge(limit).getMessage());
-    }
+    checkLength(feed - from);
     after = Math.min(feed + 1, window.limit());
     to = feed > from && window.bytes()[feed - 1] == '\r' ? feed - 1 : feed;
     return after > from;
+  }
+
+  private void measure() {
+    long end = Math.min(text.content().size(), position() + limit + 1);
+    for (long at = position(); at < end; at += LONG_LINE) {
+      for (byte b : text.content().read(at, Math.min(at + LONG_LINE, end))) {
+        if (b == '\n') {
+          return;
+        }
+      }
+    }
+    checkLength(end - position());
+  }
+
+  private void checkLength(long length) {
+    if (length > limit) {
+      throw text.error(position(), Fault.tooLarge(limit).getMessage());
+    }
   }
 
   /** The index of the next line feed, or the window's limit. */
