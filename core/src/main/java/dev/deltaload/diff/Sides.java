@@ -64,22 +64,18 @@ final class Sides {
 
   /** In XML and JSON a record may lack a part of the key, but a part that all lack is a typo. */
   private void checkKey() {
-    if (now.get(0).format().isFlat() || both.stream().allMatch(Sides::isEmpty)) {
+    if (now.get(0).format().isFlat()) {
       return;
     }
-    for (String part : diff.key) {
-      if (both.stream().noneMatch(file -> file.has(part))) {
-        throw DeltaloadException.usage(
-            "%s: no record has a field '%s' for the key. Choose from: %s."
-                .formatted(
-                    now.get(0).name(),
-                    part,
-                    String.join(
-                        ", ",
-                        Rules.union(both).names().stream()
-                            .filter(name -> !name.equals(part))
-                            .toList())));
-      }
+    // A file with a sound record has some part of the key, or it would not have opened.
+    List<String> lacking =
+        diff.key.stream().filter(part -> both.stream().noneMatch(file -> file.has(part))).toList();
+    if (!lacking.isEmpty() && lacking.size() < diff.key.size()) {
+      List<String> fields = new ArrayList<>(Rules.union(both).names());
+      fields.removeAll(lacking);
+      throw DeltaloadException.usage(
+          "%s: no record has a field '%s' for the key. Choose from: %s."
+              .formatted(now.get(0).name(), lacking.get(0), String.join(", ", fields)));
     }
   }
 

@@ -35,6 +35,9 @@ public final class Recognition {
     }
     FileFormat named = FileFormat.ofName(name);
     FileFormat format = named != null ? named : byFirstBytes(head);
+    if (format == FileFormat.JSONL && starts(head, "\\[\\s*[{\\]]")) {
+      return FileFormat.JSON;
+    }
     // Many programs give JSON Lines the extension .json.
     return format == FileFormat.JSON && options.records() == null && hasLines(content)
         ? FileFormat.JSONL

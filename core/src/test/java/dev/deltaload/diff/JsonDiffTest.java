@@ -114,7 +114,14 @@ class JsonDiffTest {
   }
 
   @Test
-  void linesMayBeNamedJson() {
+  void aFileOfBadLinesIsBlamedAndNotTheKey() {
+    assertThatThrownBy(lines.diff("", "{\"k\":1}\r{\"k\":2}").key("k")::run)
+        .hasMessageStartingWith("new.jsonl:1: more follows the record");
+  }
+
+  @Test
+  void theTwoExtensionsMayBeMixedUp() {
+    assertThat(lines.rows("[{\"k\":1},\n{\"k\":2}]")).hasSize(2);
     assertThat(delta(json.diff("{\"k\":1}\n", "{\"k\":1}\n{\"k\":2}\n").key("k")))
         .isEqualTo("{\"k\":2}\n");
   }

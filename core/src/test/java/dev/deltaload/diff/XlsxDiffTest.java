@@ -82,14 +82,14 @@ class XlsxDiffTest {
     try (Workbook workbook = new Workbook(bytes, "test", null)) {
       workbook.newWorksheet("Cover").value(0, 0, "Nothing here");
       Worksheet sheet = workbook.newWorksheet("Stock");
-      sheet.value(0, 0, "Stock on Monday");
-      sheet.value(2, 0, "sku");
-      sheet.value(2, 1, "due");
-      sheet.value(2, 2, "note");
-      sheet.value(3, 0, "007");
-      sheet.value(3, 1, LocalDate.of(2027, 1, 4));
-      sheet.style(3, 1).format("dd.mm.yyyy").set();
-      sheet.value(5, 0, 8);
+      sheet.value(0, 1, "Stock on Monday");
+      sheet.value(2, 1, "sku");
+      sheet.value(2, 2, "due");
+      sheet.value(2, 3, "note");
+      sheet.value(3, 1, "007");
+      sheet.value(3, 2, LocalDate.of(2027, 1, 4));
+      sheet.style(3, 2).format("dd.mm.yyyy").set();
+      sheet.value(5, 1, 8);
     }
     Input now = new TextPair(folder, "xlsx").save("new", bytes.toByteArray());
     Input old = Input.of(Files.writeString(folder.resolve("old.csv"), "sku;due\n007;2027-01-04\n"));
@@ -99,6 +99,8 @@ class XlsxDiffTest {
     assertThat(TextPair.delta(diff)).isEqualTo("Stock on Monday\n\nsku,due,note\n8,,\n");
     assertThatThrownBy(() -> TextPair.rows(now.with(ReadOptions.builder().sheet("Sales").build())))
         .hasMessage("new.xlsx: no sheet 'Sales'. Give --sheet one of: Cover, Stock.");
+    assertThatThrownBy(() -> TextPair.rows(now, "sku"))
+        .hasMessageEndingWith("Or give --sheet one of: Cover, Stock.");
   }
 
   @Test

@@ -21,18 +21,22 @@ final class Sheet {
 
   private final Workbook workbook;
   private final Cells cells;
+  private final int skipped;
   private final List<String> values = new ArrayList<>();
 
   /** The lines that do not start a row, but go on after a line break in a cell. */
   private final BitSet continued = new BitSet();
 
   private int breaks;
+  private int margin = MAX_COLUMNS;
   private int width;
   private boolean grown;
   private int row;
   private long size;
 
-  Sheet(Workbook workbook, Cells cells, int width) {
+  /** Takes the number of columns to leave out on the left, and the least width. */
+  Sheet(Workbook workbook, Cells cells, int skipped, int width) {
+    this.skipped = skipped;
     this.workbook = workbook;
     this.cells = cells;
     this.width = width;
@@ -56,6 +60,11 @@ final class Sheet {
 
   int width() {
     return width;
+  }
+
+  /** The columns on the left that are empty in every row. */
+  int margin() {
+    return width == 0 ? 0 : margin;
   }
 
   /** Whether some row is wider than the first. */
@@ -111,10 +120,11 @@ final class Sheet {
         throw Fault.tooLarge(workbook.options.recordLimit());
       }
       if (!value.isEmpty()) {
-        while (values.size() <= column) {
+        while (values.size() <= column - skipped) {
           values.add("");
         }
-        values.set(column, value);
+        values.set(column - skipped, value);
+        margin = Math.min(margin, column);
       }
     }
     return characters;

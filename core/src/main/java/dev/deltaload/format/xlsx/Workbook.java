@@ -87,9 +87,21 @@ final class Workbook {
     throw DeltaloadException.usage(
         "%s: no %s. Give --sheet one of: %s."
             .formatted(
-                name,
-                wanted == null ? "visible sheet" : "sheet '" + wanted + "'",
-                String.join(", ", tabs.stream().map(Tab::name).toList())));
+                name, wanted == null ? "visible sheet" : "sheet '" + wanted + "'", sheetNames()));
+  }
+
+  /** Adds to an error about the header that the table may be on another sheet. */
+  DeltaloadException withOtherSheets(DeltaloadException error) {
+    return options.sheet() != null || tabs.size() == 1
+        ? error
+        : new DeltaloadException(
+            error.kind(),
+            error.getMessage() + " Or give --sheet one of: " + sheetNames() + ".",
+            error);
+  }
+
+  private String sheetNames() {
+    return String.join(", ", tabs.stream().map(Tab::name).toList());
   }
 
   boolean countsFrom1904() {

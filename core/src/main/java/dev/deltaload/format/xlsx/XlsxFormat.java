@@ -28,16 +28,23 @@ public final class XlsxFormat implements Format {
     try {
       Workbook workbook = new Workbook(content, options);
       Cells cells = new Cells(workbook, SharedStrings.read(workbook, scratch));
-      Sheet sheet = new Sheet(workbook, cells, 0);
+      Sheet sheet = new Sheet(workbook, cells, 0, 0);
       Content csv = scratch.spool(content.name(), sheet::writeCsv);
-      if (options.noHeader() && sheet.hasGrown()) {
-        // With no header to tell the width, the first row must have it.
-        sheet = new Sheet(workbook, cells, sheet.width());
+      // Only now is it known where the table starts and, if no header tells, how wide it is.
+      if (options.noHeader() ? sheet.hasGrown() : sheet.margin() > 0) {
+        sheet =
+            options.noHeader()
+                ? new Sheet(workbook, cells, 0, sheet.width())
+                : new Sheet(workbook, cells, sheet.margin(), 0);
         csv = scratch.spool(content.name(), sheet::writeCsv);
       }
       ReadOptions standard = options.toBuilder().delimiter(",").quote(null).escape(null).build();
       Text text = Text.open(csv, null, scratch).renumbered(sheet.rowOfLine());
-      return new XlsxFile(new CsvFormat().open(text, standard, key));
+      try {
+        return new XlsxFile(new CsvFormat().open(text, standard, key));
+      } catch (DeltaloadException e) {
+        throw workbook.withOtherSheets(e);
+      }
     } catch (IOException e) {
       throw DeltaloadException.io(content.name(), "read", e);
     }
