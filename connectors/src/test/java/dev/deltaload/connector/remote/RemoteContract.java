@@ -8,12 +8,14 @@ import dev.deltaload.connector.peer.Project;
 import dev.deltaload.connector.peer.Wire;
 import dev.deltaload.feed.store.Store;
 import dev.deltaload.feed.store.StoreContract;
+import dev.deltaload.feed.store.StoredFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.Channels;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import java.util.UUID;
 import org.junit.jupiter.api.AfterEach;
@@ -147,6 +149,47 @@ abstract class RemoteContract extends StoreContract {
           .hasMessageNotContaining(secret)
           .hasNoCause();
     }
+  }
+
+  @Test
+  void theWholeDropFolderFlowRunsThere() throws IOException {
+    Project project = new Project(folder);
+    try (Store store = store("")) {
+      project.configure(
+          """
+          connections: {far: {%s}}
+          feeds:
+            f:
+              source:
+                {connection: far, folder: ROOT/in, trigger: "{name}.done",
+                 processed: ROOT/processed, archive: ROOT/archive}
+              key: [sku]
+              target: {connection: far, folder: ROOT/out, trigger: "{name}.done"}
+          """
+              .formatted(settings(wire.port()))
+              .replace("ROOT", root));
+      for (String day : List.of("1", "2")) {
+        store.write(
+            root + "/in/" + day + ".csv", project.write("day", "sku,n\na,0\nb," + day + "\n"));
+        upload(store, "in/" + day + ".csv.done", 0);
+        project.load();
+      }
+
+      assertThat(names(store, "in")).isEmpty();
+      assertThat(names(store, "processed")).contains("2.csv");
+      assertThat(names(store, "archive")).contains("1.csv");
+      assertThat(names(store, "out"))
+          .containsExactlyInAnyOrder("1.csv", "1.csv.done", "2-delta.csv", "2-delta.csv.done");
+      try (InputStream in = download(store, "out/2-delta.csv")) {
+        assertThat(in).hasContent("sku,n\nb,2\n");
+      }
+    }
+  }
+
+  private List<String> names(Store store, String folder) {
+    return store.list(root + "/" + folder).orElse(List.of()).stream()
+        .map(StoredFile::name)
+        .toList();
   }
 
   /** For the subclasses, each of which loses the reply in its own way. */
