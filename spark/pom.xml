@@ -46,6 +46,12 @@
       <version>4.3.0</version>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.deltaload</groupId>
+      <artifactId>deltaload-feeds</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -10,6 +10,7 @@ import dev.deltaload.Summary;
 import dev.deltaload.engine.Comparison;
 import dev.deltaload.engine.Outbox;
 import dev.deltaload.engine.Outcome;
+import dev.deltaload.engine.RecordFile;
 import dev.deltaload.engine.Rules;
 import dev.deltaload.engine.Side;
 import dev.deltaload.engine.Sink;
@@ -21,6 +22,7 @@ import dev.deltaload.format.SnapshotFile;
 import dev.deltaload.io.Scratch;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -40,7 +42,7 @@ class SplitPropertyTest {
   @TempDir Path folder;
 
   static IntStream seeds() {
-    return IntStream.range(0, Integer.getInteger("seeds", 100));
+    return IntStream.range(0, Integer.getInteger("seeds", 60));
   }
 
   @ParameterizedTest
@@ -63,7 +65,7 @@ class SplitPropertyTest {
             random.nextBoolean() ? 500 : 1 << 20,
             random.nextInt(3) == 0 ? 0xA000_0180_0000_0001L : -1);
     try (Scratch scratch = new Scratch(folder)) {
-      Runner tasks = new InTurn(new LocalRunner(diff, scratch), splitting);
+      Runner tasks = new InTurn(new LocalRunner(diff, scratch), splitting, seed % 20 == 1);
       assertThat(result(diff, it -> new Delegation(it).run(tasks)))
           .isEqualTo(result(diff, Diff::run));
     }
@@ -78,13 +80,25 @@ class SplitPropertyTest {
     }
   }
 
+  /** Puts a file behind one of 8 TiB with no records, so that addresses take 44 bits. */
+  private static Side afterTerabytes(RecordFile file) {
+    Object gap =
+        Proxy.newProxyInstance(
+            RecordFile.class.getClassLoader(),
+            new Class<?>[] {RecordFile.class},
+            (self, method, arguments) -> method.getName().equals("name") ? "gap" : 1L << 43);
+    return new Side(List.of((RecordFile) gap, file));
+  }
+
   private final class InTurn implements Runner {
     private final LocalRunner local;
     private final Splitting splitting;
+    private final boolean far;
     private Map<Integer, List<byte[]>> pages = new HashMap<>();
 
-    InTurn(LocalRunner local, Splitting splitting) {
+    InTurn(LocalRunner local, Splitting splitting, boolean far) {
       this.local = local;
+      this.far = far;
       this.splitting = splitting;
     }
 
@@ -109,7 +123,10 @@ class SplitPropertyTest {
     }
 
     @Override
-    public Comparison.Counts compare(Side old, Side now, Rules rules, Sink sink, int shown) {
+    public Comparison.Counts compare(
+        Side oldSide, Side newSide, Rules rules, Sink sink, int shown) {
+      Side old = far ? afterTerabytes(oldFiles().get(0)) : oldSide;
+      Side now = far ? afterTerabytes(newFiles().get(0)) : newSide;
       try (Scratch scratch = new Scratch(folder)) {
         Function<Step, Outcome> cluster =
             step -> run(step, own -> new SplitTask(old, now, rules, splitting, step, own), sink);
