@@ -33,7 +33,8 @@ final class Sums implements Sweep.Pass {
     this.budget = budget;
     long wanted = (source.end() - source.start()) / budget.pileSize();
     int count = Integer.highestOneBit((int) Math.min(wanted + 1, MAX_PILES));
-    this.piles = new Piles(count, budget.tuning().pageBudget(), scratch);
+    // Spilling costs little here, and the comparison that follows needs room of its own.
+    this.piles = new Piles(count, budget.tuning().pageBudget() / 2, scratch);
   }
 
   @Override
