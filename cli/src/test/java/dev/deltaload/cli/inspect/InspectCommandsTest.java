@@ -141,7 +141,12 @@ class InspectCommandsTest {
 
     assertThat(run("trace ledger Assets 01").out())
         .containsSubsequence(
-            "added", "amount  12 → 14", "Source lines in feb.csv (run 2)", "110", "R1");
+            "added",
+            "changed  feb.csv\n",
+            "amount  12 → 14",
+            "Source lines in feb.csv (run 2)",
+            "110",
+            "R1");
     assertThat(run("trace ledger Assets 1 --run 1 --json").out())
         .hasLineCount(3)
         .contains("\"op\":\"source\",\"file\":\"jan.csv\",\"line\":3");

@@ -61,11 +61,15 @@ public final class Inspection implements AutoCloseable {
   public boolean hasOrigins(Run run) {
     FeedConfig feed = config.feeds().get(run.feed());
     return feed != null
-        && run.comparison() != null
-        && run.staged() != null
-        && !run.staged().file().equals(run.comparison().snapshot().file())
+        && wasPrepared(run)
         && files(run).snapshot().isPresent()
         && mapping(run).prepares();
+  }
+
+  static boolean wasPrepared(Run run) {
+    return run.comparison() != null
+        && run.staged() != null
+        && !run.staged().file().equals(run.comparison().snapshot().file());
   }
 
   /** The first source records of a run that {@link #hasOrigins}, and what became of them. */

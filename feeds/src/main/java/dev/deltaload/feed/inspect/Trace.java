@@ -26,7 +26,12 @@ public record Trace(List<Event> events, List<Sources> sources, @Nullable Long ne
   public record Event(Run run, Change change, String file, boolean refused) {
     /** The file and, where it is known, the line. */
     public String place() {
-      return change.line() > 0 ? file + ":" + change.line() : file;
+      return line() == null ? file : file + ":" + line();
+    }
+
+    /** A prepared record has no one line in the source. Its {@link Sources} give theirs. */
+    private @Nullable Long line() {
+      return change.line() > 0 && !Inspection.wasPrepared(run) ? change.line() : null;
     }
 
     public boolean wasDelivered() {
@@ -48,7 +53,7 @@ public record Trace(List<Event> events, List<Sources> sources, @Nullable Long ne
       json.put("status", status());
       json.put("op", change.kind().label());
       json.put("file", file);
-      json.put("line", change.line());
+      json.put("line", line());
       json.put("changed_columns", change.changedColumns());
       json.put("old", before == null ? null : Changes.values(before));
       json.put("new", change.kind() == Change.Kind.DELETED ? null : Changes.values(change.row()));

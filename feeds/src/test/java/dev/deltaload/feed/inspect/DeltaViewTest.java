@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -20,6 +21,9 @@ import org.junit.jupiter.api.io.TempDir;
 class DeltaViewTest {
   private static final List<String> PARTS =
       List.of("a", "é", "\"", "\\", "😀", "\n", "op", "7", "/");
+
+  private static final List<Change.Kind> KINDS =
+      Arrays.asList(Change.Kind.ADDED, Change.Kind.CHANGED, Change.Kind.DELETED, null);
 
   @TempDir Path folder;
 
@@ -40,7 +44,7 @@ class DeltaViewTest {
       try (Inspection inspection = new Inspection(feeds.config())) {
         DeltaView delta = inspection.files(run).delta().orElseThrow();
         for (int i = 0; i < 80; i++) {
-          Change.Kind kind = i % 4 == 3 ? null : Change.Kind.values()[i % 4];
+          Change.Kind kind = KINDS.get(i % 4);
           String text = random.nextBoolean() ? "" : part(random.nextInt(81));
           List<Recorded> wanted =
               all.stream()
