@@ -121,6 +121,13 @@ final class Postgres extends Dialect {
     return true;
   }
 
+  /** An update that finds room on its row's page writes nothing to the indexes. */
+  @Override
+  void create(String table, String body) throws SQLException {
+    session.execute("CREATE TABLE " + table + " (" + body + ") WITH (fillfactor = 95)");
+    comment(table);
+  }
+
   @Override
   public void indexVersions(Table table, List<String> key, String validTo) throws SQLException {
     session.execute(
