@@ -9,6 +9,8 @@ import dev.deltaload.engine.Rules;
 import dev.deltaload.engine.Side;
 import dev.deltaload.format.RecordWriter;
 import dev.deltaload.format.SnapshotFile;
+import dev.deltaload.value.UnfitValueException;
+import dev.deltaload.value.ValueType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -31,6 +33,7 @@ final class Sides {
     both.addAll(now);
     both.addAll(old);
     checkFormats();
+    checkNumberCells();
     Parts.checkAgree(old);
     Parts.checkAgree(now);
     if (needsEveryField()) {
@@ -59,6 +62,27 @@ final class Sides {
                     + " --input-format if a name misleads.")
                 .formatted(file.name(), file.format(), first.name(), first.format()));
       }
+    }
+  }
+
+  /** A number cell reads as {@code 1.234}, which a type with a decimal comma takes for 1234. */
+  private void checkNumberCells() {
+    for (SnapshotFile file : both) {
+      if (file.format() == FileFormat.XLSX) {
+        diff.compare.types().forEach((column, type) -> checkPoint(file, column, type));
+      }
+    }
+  }
+
+  private static void checkPoint(SnapshotFile file, String column, ValueType type) {
+    try {
+      if (file.has(column) && "1234".equals(type.canonical("1.234"))) {
+        throw DeltaloadException.usage(
+            "%s: a workbook's numbers have a decimal point in any language, but the type of '%s' takes a point for thousands. Drop its locale."
+                .formatted(file.name(), column));
+      }
+    } catch (UnfitValueException e) {
+      // Such a cell is refused when it is read.
     }
   }
 

@@ -3,10 +3,12 @@ package dev.deltaload.diff;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.deltaload.CompareOptions;
 import dev.deltaload.FileFormat;
 import dev.deltaload.Input;
 import dev.deltaload.ReadOptions;
 import dev.deltaload.Row;
+import dev.deltaload.value.ValueType;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -101,6 +103,19 @@ class XlsxDiffTest {
         .hasMessage("new.xlsx: no sheet 'Sales'. Give --sheet one of: Cover, Stock.");
     assertThatThrownBy(() -> TextPair.rows(now, "sku"))
         .hasMessageEndingWith("Or give --sheet one of: Cover, Stock.");
+  }
+
+  @Test
+  void refusesATypeThatWouldMisreadNumberCells() throws IOException {
+    Diff diff = Diff.firstLoad(handMade("0", "", "<row><c><v>1.234</v></c></row>"));
+    CompareOptions german =
+        CompareOptions.DEFAULTS.withTypes(Map.of("1", ValueType.valueOf("decimal@de")));
+    assertThatThrownBy(diff.compare(german)::run).hasMessageContaining("Drop its locale");
+    assertThat(
+            diff.compare(german.withTypes(Map.of("1", ValueType.valueOf("decimal@en"))))
+                .run()
+                .added())
+        .isOne();
   }
 
   @Test
