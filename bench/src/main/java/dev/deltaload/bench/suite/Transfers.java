@@ -19,7 +19,8 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** Large files over loopback, in 256 MiB: from SFTP through PGP, and to a SOAP service. */
 final class Transfers {
-  private static final Recipe EXPORT = Recipe.of("catalog", Table.catalog(), 10_000_000);
+  private static final Recipe EXPORT = Recipe.of("catalog", Table.catalog(), 14_000_000);
+  private static final Recipe DOCUMENT = Recipe.of("catalog", Table.catalog(), 7_000_000);
   private static final String FETCH =
       """
       connections:
@@ -77,7 +78,7 @@ final class Transfers {
   }
 
   private static List<Contender> upload(Setting setting, String attach) throws IOException {
-    Path file = Comparison.prepare(Headline.CATALOG, setting).pair().now();
+    Path file = Comparison.prepare(DOCUMENT, setting).pair().now();
     long size = Files.size(file);
     AtomicLong received = new AtomicLong();
     String url = sink(received);

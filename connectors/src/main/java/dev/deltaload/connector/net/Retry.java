@@ -13,6 +13,7 @@ import java.net.ConnectException;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import java.net.http.HttpTimeoutException;
+import java.nio.channels.InterruptedByTimeoutException;
 import java.nio.channels.UnresolvedAddressException;
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
@@ -84,6 +85,7 @@ public final class Retry {
       return "the host's name is not known";
     } else if (failure instanceof SocketTimeoutException
         || failure instanceof HttpTimeoutException
+        || failure instanceof InterruptedByTimeoutException
         || failure instanceof TimeoutException) {
       return "no answer within the timeout";
     } else if (failure instanceof ConnectException

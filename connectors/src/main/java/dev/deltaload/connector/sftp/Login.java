@@ -85,9 +85,10 @@ final class Login {
         client.getCipherFactories().stream()
             .sorted(Comparator.comparing(cipher -> !FAST_CIPHERS.contains(cipher.getName())))
             .toList());
-    // A session that times out between calls is replaced at the next.
-    CoreModuleProperties.IDLE_TIMEOUT.set(client, timeout);
-    CoreModuleProperties.NIO2_READ_TIMEOUT.set(client, timeout);
+    // A session that times out between calls is replaced at the next. The extra second lets a
+    // call's own timeout, which has the clearer error, come first.
+    CoreModuleProperties.IDLE_TIMEOUT.set(client, timeout.plusSeconds(1));
+    CoreModuleProperties.NIO2_READ_TIMEOUT.set(client, timeout.plusSeconds(1));
     CoreModuleProperties.NIO2_MIN_WRITE_TIMEOUT.set(client, timeout);
     CoreModuleProperties.WAIT_FOR_SPACE_TIMEOUT.set(client, timeout);
     SftpModuleProperties.SFTP_CHANNEL_OPEN_TIMEOUT.set(client, timeout);

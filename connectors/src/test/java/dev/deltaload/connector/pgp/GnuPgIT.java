@@ -101,9 +101,8 @@ class GnuPgIT {
   }
 
   @ParameterizedTest
-  @CsvSource({"'key: [sku]', a.csv, a.csv", "format: opaque, a.zip, a.zip"})
-  void aZipInsideIsUnpackedUnlessItIsOpaque(String format, String output, String original)
-      throws Exception {
+  @CsvSource({"'key: [sku]', 20000", "format: opaque, 1"})
+  void aZipInsideIsUnpackedUnlessItIsOpaque(String format, long added) throws Exception {
     Path folder = project.folder();
     try (ZipOutputStream zip =
         new ZipOutputStream(Files.newOutputStream(folder.resolve("a.zip")))) {
@@ -112,10 +111,12 @@ class GnuPgIT {
     }
     gpg(folder, "-o in/a.zip.gpg -r ed -u rsa -se a.zip");
     configure("ed", "rsa", format, "sign: {key: OURS.sec, passphrase: sesame}");
-    project.load();
+    Report report = project.run();
 
-    gpg(folder, "-o back -d out/" + output + ".pgp");
-    assertThat(Files.mismatch(folder.resolve("back"), folder.resolve(original))).isEqualTo(-1);
+    assertThat(Project.errors(report)).isEmpty();
+    assertThat(report.runs().get(0).counts().added()).isEqualTo(added);
+    gpg(folder, "-o back -d out/a.zip.pgp");
+    assertThat(Files.mismatch(folder.resolve("back"), folder.resolve("a.zip"))).isEqualTo(-1);
   }
 
   @ParameterizedTest
