@@ -70,7 +70,7 @@ public final class Comparison {
    * @param rejects takes the new side's bad records; if null, a bad record is an error
    */
   public Counts run(Sink sink, @Nullable Consumer<Reject> rejects) {
-    scratch.mappings().allow(Tuning.MAPPINGS_PER_THREAD * job.tuning().threads());
+    scratch.mappings().allow(Tuning.mappings(job.tuning().threads()));
     try {
       return compare(sink, rejects);
     } catch (InternalError e) {

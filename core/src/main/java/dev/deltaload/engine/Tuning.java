@@ -31,9 +31,6 @@ public record Tuning(
   /** Leaves the key hash 24 bits beside an address, and those of the partition. */
   static final long MAX_SIDE_BYTES = 1L << 40;
 
-  /** One for each side. */
-  static final int MAPPINGS_PER_THREAD = 2;
-
   private static final long MIB = 1 << 20;
 
   /** What the JVM takes beside its heap. The launcher sets the heap by the same figure. */
@@ -49,7 +46,7 @@ public record Tuning(
     }
     long heap = Math.min(memory.bytes() - JVM_OVERHEAD, Runtime.getRuntime().maxMemory());
     int threads = (int) clamp(Math.min(heap / (32 * MIB), bytes >> 18), 1, maxThreads);
-    long mapped = (long) threads * MAPPINGS_PER_THREAD * Mappings.SIZE;
+    long mapped = (long) mappings(threads) * Mappings.SIZE;
     long pageBudget = Math.max(heap * 3 / 4 - 32 * MIB - mapped, 0);
 
     // Each thread has an open page for each partition of each side and of twins, and a table.
@@ -64,6 +61,11 @@ public record Tuning(
     int tableSize = (int) clamp(share / 40, 1 << 12, 1 << 22);
     return new Tuning(
         threads, 32 << 10, rangeSize, partitions, pageSize, pageBudget, tableSize, 60 << 10, -1);
+  }
+
+  /** One of each side for each thread, and for the counting of its lines. */
+  static int mappings(int threads) {
+    return 2 * (threads + 1);
   }
 
   private static long clamp(long value, long least, long most) {

@@ -6,6 +6,9 @@ import java.util.OptionalLong;
 
 /** Turns positions into line numbers, on demand, by counting from the position last asked for. */
 public final class Lines {
+  /** So many bytes have no more than 255 line ends at any one place of their words. */
+  private static final int STRETCH = 255 * 8;
+
   private final Content.Source source;
   private final Window window;
   private final byte lineEnd;
@@ -17,7 +20,7 @@ public final class Lines {
     String head = new String(content.read(0, Math.min(content.size(), 1 << 16)), ISO_8859_1);
     this.lineEnd = (byte) (head.indexOf('\n') < 0 && head.indexOf('\r') >= 0 ? '\r' : '\n');
     this.source = content.source();
-    this.window = new Window(content, content.size(), 1 << 17);
+    this.window = new Window(content, content.size(), 1 << 15);
   }
 
   public synchronized long lineAt(long target) {
@@ -32,7 +35,6 @@ public final class Lines {
     if (counted.isPresent()) {
       return counted.getAsLong();
     }
-    long pattern = Words.repeat(lineEnd);
     long count = 0;
     while (from < to) {
       int index = window.seek(from);
@@ -43,12 +45,24 @@ public final class Lines {
       byte[] bytes = window.bytes();
       int stop = (int) Math.min(window.limit(), index + (to - from));
       from += stop - index;
-      for (; index <= stop - 8; index += 8) {
-        count += Words.count(Words.equal(Words.get(bytes, index), pattern));
+      for (; index < stop; index += STRETCH) {
+        count += count(bytes, index, Math.min(index + STRETCH, stop));
       }
-      for (; index < stop; index++) {
-        count += bytes[index] == lineEnd ? 1 : 0;
-      }
+    }
+    return count;
+  }
+
+  /** Each byte of the sum counts for its own place in the words, which spares adding them up. */
+  private int count(byte[] bytes, int index, int stop) {
+    long pattern = Words.repeat(lineEnd);
+    long sum = 0;
+    for (; index <= stop - 8; index += 8) {
+      sum += Words.equal(Words.get(bytes, index), pattern) >>> 7;
+    }
+    long pairs = (sum & 0x00FF00FF00FF00FFL) + ((sum >>> 8) & 0x00FF00FF00FF00FFL);
+    int count = (int) ((pairs * 0x0001000100010001L) >>> 48);
+    for (; index < stop; index++) {
+      count += bytes[index] == lineEnd ? 1 : 0;
     }
     return count;
   }

@@ -5,11 +5,16 @@ import static dev.deltaload.feed.Site.only;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.deltaload.feed.ledger.Status;
+import java.io.File;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Clock;
 import java.util.List;
+import java.util.zip.CRC32C;
+import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
 
 class DropFolderTest extends SiteTest {
@@ -119,9 +124,23 @@ class DropFolderTest extends SiteTest {
   }
 
   @Test
+  void tellsOpaqueFilesApartThatHaveOneChecksum() throws Exception {
+    site.feed(INBOX, "format: opaque", "target: {folder: out}");
+    for (byte first = 1; first <= 2; first++) {
+      // All data that ends in its own checksum has the same one.
+      CRC32C checksum = new CRC32C();
+      checksum.update(first);
+      ByteBuffer content = ByteBuffer.allocate(5).order(ByteOrder.LITTLE_ENDIAN);
+      content.put(first).putInt((int) checksum.getValue());
+      Path file = Files.write(site.put("in/a.bin", ""), content.array());
+      Files.setLastModifiedTime(file, FileTime.fromMillis(first * 1000L));
+      assertThat(only(site.run()).status()).isEqualTo(Status.LOADED);
+    }
+  }
+
+  @Test
   void runsTheExample() throws Exception {
-    org.apache.commons.io.FileUtils.copyDirectory(
-        new java.io.File("../examples/drop-folder"), site.root.toFile());
+    FileUtils.copyDirectory(new File("../examples/drop-folder"), site.root.toFile());
     site.now = Clock.systemUTC().instant().plusSeconds(60);
 
     assertThat(site.run().exitCode()).isZero();

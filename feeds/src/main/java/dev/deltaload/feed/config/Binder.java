@@ -1,5 +1,6 @@
 package dev.deltaload.feed.config;
 
+import dev.deltaload.CompareOptions;
 import dev.deltaload.DeltaloadException;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
@@ -156,11 +157,17 @@ final class Binder {
     for (RecordComponent component : type.getRecordComponents()) {
       if (Inline.class.isAssignableFrom(component.getType())) {
         keys.addAll(keys(component.getType()));
-      } else {
+      } else if (isSetting(component)) {
         keys.add(key(component));
       }
     }
     return keys;
+  }
+
+  /** A feed declares types under {@code columns}, and normalizers are for Java alone. */
+  static boolean isSetting(RecordComponent component) {
+    return component.getDeclaringRecord() != CompareOptions.class
+        || !List.of("types", "normalizers").contains(component.getName());
   }
 
   /** A last underscore is dropped, so that {@code default_} can stand for a word of Java's. */

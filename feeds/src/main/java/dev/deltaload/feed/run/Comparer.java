@@ -2,6 +2,7 @@ package dev.deltaload.feed.run;
 
 import dev.deltaload.Change;
 import dev.deltaload.Columns;
+import dev.deltaload.DeltaloadException;
 import dev.deltaload.Input;
 import dev.deltaload.Reject;
 import dev.deltaload.Summary;
@@ -15,7 +16,9 @@ import dev.deltaload.feed.ledger.DeltaFiles;
 import dev.deltaload.feed.ledger.Run;
 import dev.deltaload.feed.ledger.StoredSnapshot;
 import dev.deltaload.feed.state.RunFolder;
+import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -203,7 +206,7 @@ final class Comparer {
         work.session.ledger.runs().lastAccepted(work.session.name, work.run().file()).orElse(null);
     boolean same =
         last != null
-            && last.compared().snapshot().checksum() == snapshot.checksum()
+            && hasContentOf(last)
             && last.compared().basis().target().equals(old.basis().target());
     Counts counts =
         new Counts(last == null ? 1 : 0, last != null && !same ? 1 : 0, 0, same ? 1 : 0, 0, 0, 0);
@@ -220,6 +223,18 @@ final class Comparer {
         false,
         token(),
         delta);
+  }
+
+  /** A checksum of 32 bits decides only where the earlier copy is no longer kept. */
+  private boolean hasContentOf(Run last) {
+    StoredSnapshot earlier = last.compared().snapshot();
+    Path kept = work.session.folder(last).file(earlier.file());
+    try {
+      return earlier.checksum() == snapshot.checksum()
+          && (Files.notExists(kept) || Files.mismatch(kept, work.folder.file(snapshot.file())) < 0);
+    } catch (IOException e) {
+      throw DeltaloadException.io(kept, "read", e);
+    }
   }
 
   private static String token() {

@@ -55,7 +55,8 @@ final class Settler {
       work.warn(run.file() + " has no changes.");
     }
     if (counts.rejected() > 0) {
-      work.warn(counts.rejected() + " rejected: see " + work.folder.file(RunFolder.REJECTS) + ".");
+      String where = work.session.isDry() ? "" : ": see " + work.folder.file(RunFolder.REJECTS);
+      work.warn(counts.rejected() + " rejected" + where + ".");
     }
     if (counts.withheld() > 0) {
       work.warn(

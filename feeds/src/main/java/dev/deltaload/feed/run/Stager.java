@@ -34,6 +34,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.zip.CRC32C;
+import java.util.zip.CheckedOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Copies a snapshot into the folder of its run. All later steps read that copy. */
@@ -225,8 +226,7 @@ final class Stager {
     CRC32C checksum = new CRC32C();
     try (OutputStream to =
         new BufferedOutputStream(
-            new java.util.zip.CheckedOutputStream(
-                Files.newOutputStream(work.folder.file(file)), checksum),
+            new CheckedOutputStream(Files.newOutputStream(work.folder.file(file)), checksum),
             1 << 18)) {
       Cipher.find().decrypt(settings, origin.file(), Channels.newInputStream(from), to);
     }
