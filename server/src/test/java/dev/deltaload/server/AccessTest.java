@@ -62,6 +62,8 @@ class AccessTest {
               site.send("PUT", "/api/feeds/products/files/products_1.csv", "sku\n", reader)
                   .status())
           .isEqualTo(403);
+      site.send("GET", PAUSE, "", reader[0], reader[1], "X-HTTP-Method-Override", "POST");
+      assertThat(site.get("/api/feeds/products").field("paused")).isEqualTo("false");
       String cookie = cookie(site.send("GET", "/sign-in?token=" + Site.READ_TOKEN, ""));
       assertThat(
               site.send("POST", PAUSE, "", "Cookie", cookie, "X-Deltaload-Console", "1").status())

@@ -20,9 +20,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** Searches the deltas that a feed still has for one key. */
@@ -30,7 +30,7 @@ final class Tracer {
   private final Inspection inspection;
   private final FeedConfig feed;
   private final TraceQuery query;
-  private final Map<String, Map<String, ValueType>> types = new HashMap<>();
+  private final Map<String, Map<String, ValueType>> types = new ConcurrentHashMap<>();
 
   Tracer(Inspection inspection, FeedConfig feed, TraceQuery query) {
     this.inspection = inspection;
@@ -48,8 +48,15 @@ final class Tracer {
         RunFilter.of(query.feed(), query.series(), Status.LOADED, Status.HELD).newest(query.runs());
     List<Run> runs = inspection.history().withChanges(filter, query.before());
     List<Trace.Event> events = new ArrayList<>();
-    for (Run run : runs) {
-      inspection.files(run).delta().ifPresent(delta -> search(run, delta, events));
+    // Only files are read in parallel: the ledger is for one thread.
+    List<List<Recorded>> found = runs.parallelStream().map(this::search).toList();
+    for (int i = 0; i < runs.size(); i++) {
+      Run run = runs.get(i);
+      for (Recorded change : found.get(i)) {
+        events.add(
+            new Trace.Event(
+                run, Changes.shown(change), file(run, change), wasRefused(run, change)));
+      }
     }
     events.sort(Comparator.comparingLong(event -> event.run().id()));
     return new Trace(
@@ -66,16 +73,14 @@ final class Tracer {
     return feed.series().getOrDefault(run.series(), feed);
   }
 
-  private void search(Run run, DeltaView delta, List<Trace.Event> events) {
-    KeyMatch test =
-        KeyMatch.equalTo(
-            query.key(),
-            delta.key(),
-            types.computeIfAbsent(run.series(), series -> Mapping.of(settings(run)).types()));
-    for (Recorded change : delta.find(test)) {
-      events.add(
-          new Trace.Event(run, Changes.shown(change), file(run, change), wasRefused(run, change)));
-    }
+  private List<Recorded> search(Run run) {
+    Map<String, ValueType> declared =
+        types.computeIfAbsent(run.series(), series -> Mapping.of(settings(run)).types());
+    return inspection
+        .files(run)
+        .delta()
+        .map(delta -> delta.find(KeyMatch.equalTo(query.key(), delta.key(), declared)))
+        .orElse(List.of());
   }
 
   private String file(Run run, Recorded change) {

@@ -1,5 +1,6 @@
 package dev.deltaload.feed.ledger;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import java.time.Instant;
@@ -30,18 +31,28 @@ public final class History {
 
   /** The newest runs that pass a filter, of those with an id below {@code before}. */
   public List<Run> page(RunFilter filter, long before) {
-    return page(filter, before, "1 = 1");
+    boolean rare =
+        !filter.statuses().isEmpty() && filter.statuses().stream().noneMatch(Status::isAccepted);
+    // Given a bare id to sort by, SQLite walks all of a feed's runs to find the few held ones.
+    return page(filter, before, rare ? "id + 0" : "id", "1 = 1");
   }
 
-  /** As {@link #page}, of the runs that found changes and still have them. */
+  /** As {@link #page}, of one feed's runs that found changes and still have them. */
   public List<Run> withChanges(RunFilter filter, long before) {
-    return page(filter, before, "kept <> 'NOTHING' AND added + changed + deleted + rejected > 0");
+    return page(
+        filter,
+        before,
+        "id",
+        "id IN (SELECT id FROM deltaload_runs WHERE kept IN ('ALL', 'DELTA') AND feed = ?)"
+            + " AND added + changed + deleted + rejected > 0",
+        requireNonNull(filter.feed()));
   }
 
-  private List<Run> page(RunFilter filter, long before, String condition) {
+  private List<Run> page(
+      RunFilter filter, long before, String id, String condition, Object... itsValues) {
     StringJoiner where = new StringJoiner(" AND ").add(condition);
-    List<Object> values = new ArrayList<>();
-    require(where, values, "id < ?", before);
+    List<Object> values = new ArrayList<>(List.of(itsValues));
+    require(where, values, id + " < ?", before);
     require(where, values, "feed = ?", filter.feed());
     require(where, values, "series = ?", filter.series());
     require(where, values, "started >= ?", millis(filter.since()));
@@ -54,7 +65,7 @@ public final class History {
     }
     return ledger
         .runs()
-        .where(where + " ORDER BY id DESC LIMIT " + filter.limit(), values.toArray());
+        .where(where + " ORDER BY " + id + " DESC LIMIT " + filter.limit(), values.toArray());
   }
 
   private static void require(

@@ -67,7 +67,8 @@ public final class Gate {
             : tokens.roleOfSession(
                 requireNonNullElse(http.cookie(cookieName(http)), ""), clock.instant());
     http.attribute(ROLE, role.orElseThrow(() -> unknown(http)));
-    if (Set.of("GET", "HEAD").contains(http.req().getMethod())) {
+    // The method as the router takes it, which a header may have overridden.
+    if (Set.of("GET", "HEAD").contains(http.method().name())) {
       return;
     }
     if (!bearer && http.header(FROM_CONSOLE) == null) {
