@@ -9,8 +9,6 @@ import dev.deltaload.engine.Rules;
 import dev.deltaload.engine.Side;
 import dev.deltaload.format.RecordWriter;
 import dev.deltaload.format.SnapshotFile;
-import dev.deltaload.value.UnfitValueException;
-import dev.deltaload.value.ValueType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -65,24 +63,9 @@ final class Sides {
     }
   }
 
-  /** A number cell reads as {@code 1.234}, which a type with a decimal comma takes for 1234. */
   private void checkNumberCells() {
     for (SnapshotFile file : both) {
-      if (file.format() == FileFormat.XLSX) {
-        diff.compare.types().forEach((column, type) -> checkPoint(file, column, type));
-      }
-    }
-  }
-
-  private static void checkPoint(SnapshotFile file, String column, ValueType type) {
-    try {
-      if (file.has(column) && "1234".equals(type.canonical("1.234"))) {
-        throw DeltaloadException.usage(
-            "%s: a workbook's numbers have a decimal point in any language, but the type of '%s' takes a point for thousands. Drop its locale."
-                .formatted(file.name(), column));
-      }
-    } catch (UnfitValueException e) {
-      // Such a cell is refused when it is read.
+      diff.compare.types().forEach((column, type) -> NumberCells.check(file, column, type));
     }
   }
 

@@ -116,7 +116,7 @@ public final class Mapping {
 
   /**
    * Writes the snapshot to compare, and counts the source records. Empty if the source itself is
-   * compared.
+   * compared. Either way, it refuses a source that the feed's types would misread.
    */
   public OptionalLong prepare(Input source, Preparation preparation) {
     return prepare(source, preparation, s -> s.budget(preparation.threads(), preparation.memory()));
@@ -124,6 +124,7 @@ public final class Mapping {
 
   OptionalLong prepare(Input input, Preparation preparation, Function<Source, Budget> budget) {
     if (!prepares) {
+      Source.checkUnprepared(input, plan, preparation.folder());
       return OptionalLong.empty();
     }
     try (Scratch scratch = new Scratch(preparation.folder())) {

@@ -170,6 +170,12 @@ final class Plan {
     return sourceTypes.keySet().stream();
   }
 
+  /** The columns whose type reads what the source holds, and not what a map makes of it. */
+  Stream<TargetColumn> typedFromSource() {
+    return Stream.concat(declared().stream(), typedFields().filter(this::passes).map(this::column))
+        .filter(column -> !column.isText() && !column.isMapped());
+  }
+
   /** The types that the feed itself gives to source fields. */
   Map<String, ValueType> declaredFieldTypes() {
     Map<String, ValueType> types = new HashMap<>();

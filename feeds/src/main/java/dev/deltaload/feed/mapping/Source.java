@@ -2,13 +2,17 @@ package dev.deltaload.feed.mapping;
 
 import dev.deltaload.ByteSize;
 import dev.deltaload.CompareOptions;
+import dev.deltaload.FileFormat;
 import dev.deltaload.Input;
 import dev.deltaload.ReadOptions;
+import dev.deltaload.diff.InputFiles;
+import dev.deltaload.diff.NumberCells;
 import dev.deltaload.diff.Opener;
 import dev.deltaload.diff.RecordCheck;
 import dev.deltaload.engine.Rules;
 import dev.deltaload.format.SnapshotFile;
 import dev.deltaload.io.Scratch;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -21,14 +25,34 @@ record Source(SnapshotFile file, Layout layout, Maps maps, @Nullable RecordCheck
       Input input, Plan plan, Maps maps, @Nullable RecordCheck schema, Scratch scratch) {
     List<String> fields = new ArrayList<>(plan.fields());
     maps.rules().forEach(r -> r.clauses.forEach(c -> fields.add(plan.sourceOf(c.column()))));
-    List<String> key =
-        plan.key().stream()
-            .filter(column -> column.config().default_() == null)
-            .flatMap(column -> column.input().fields().stream())
-            .distinct()
-            .toList();
-    SnapshotFile file = Opener.open(input.with(reading(input.options(), fields)), key, scratch);
+    SnapshotFile file =
+        Opener.open(input.with(reading(input.options(), fields)), keyFields(plan), scratch);
+    checkNumberCells(file, plan);
     return new Source(file, new Layout(plan, file.columns(), fields).checked(), maps, schema);
+  }
+
+  /** Checks a source that is compared as it stands. It is opened only if it may be refused. */
+  static void checkUnprepared(Input input, Plan plan, Path folder) {
+    if (plan.typedFromSource().map(TargetColumn::type).anyMatch(NumberCells::areMisreadBy)
+        && InputFiles.format(input) == FileFormat.XLSX) {
+      try (Scratch scratch = new Scratch(folder)) {
+        checkNumberCells(Opener.open(input, keyFields(plan), scratch), plan);
+      }
+    }
+  }
+
+  private static void checkNumberCells(SnapshotFile file, Plan plan) {
+    for (TargetColumn column : plan.typedFromSource().toList()) {
+      column.input().fields().forEach(field -> NumberCells.check(file, field, column.type()));
+    }
+  }
+
+  private static List<String> keyFields(Plan plan) {
+    return plan.key().stream()
+        .filter(column -> column.config().default_() == null)
+        .flatMap(column -> column.input().fields().stream())
+        .distinct()
+        .toList();
   }
 
   /** Has the nested fields among some names read as columns. */
