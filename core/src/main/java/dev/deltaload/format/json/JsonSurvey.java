@@ -42,7 +42,7 @@ final class JsonSurvey {
     this.key = key;
     this.reader = new JsonReader(options);
     this.census = new Census(Notation.JSON, key, options);
-    this.input = new Leash(text.content(), text.start(), options.recordLimit());
+    this.input = new Leash(text.content(), text.start(), options.recordLimit(), '"');
     this.wanted = options.records() == null ? "" : dotted(options.records());
   }
 

@@ -42,7 +42,7 @@ final class Outline {
 
   static Outline of(Text text, long from, ReadOptions options) {
     Outline outline = new Outline(text.content().name());
-    Leash input = new Leash(text.content(), from, options.recordLimit());
+    Leash input = new Leash(text.content(), from, options.recordLimit(), '<');
     try {
       XMLStreamReader xml = XmlInput.open(input);
       List<String> open = new ArrayList<>(List.of(""));

@@ -42,7 +42,7 @@ final class XmlSurvey {
     this.options = options;
     this.key = key;
     this.census = new Census(Notation.XML, key, options);
-    this.input = new Leash(text.content(), body, options.recordLimit());
+    this.input = new Leash(text.content(), body, options.recordLimit(), '<');
     this.wanted = RecordPath.parse(options.records());
     this.wrapper = new Wrapper(text, start);
   }
