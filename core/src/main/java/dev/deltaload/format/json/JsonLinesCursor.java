@@ -28,6 +28,8 @@ final class JsonLinesCursor extends TreeCursor {
   private final int keyFields;
   private final @Nullable LeadingKey leadingKey;
   private final Set<String> met = new HashSet<>();
+  private final FlatLine flat = new FlatLine(this);
+  private final Bytes spelled = new Bytes();
   private boolean inspected;
   private @Nullable Bytes key;
   private @Nullable String fault;
@@ -123,7 +125,9 @@ final class JsonLinesCursor extends TreeCursor {
 
   @Override
   protected void spellForHash(Bytes out) {
-    if (!JsonHashing.spell(file.reader, this, out)) {
+    if (flat.spell(spelled.clear())) {
+      out.write(spelled.array(), 0, spelled.length());
+    } else if (!JsonHashing.spell(file.reader, this, out)) {
       super.spellForHash(out);
     }
   }

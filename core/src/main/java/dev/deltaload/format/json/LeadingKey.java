@@ -75,7 +75,7 @@ final class LeadingKey {
     return b != '"' && b != '\\' && b != Rules.BOUNDARY;
   }
 
-  private static int afterSpaces(byte[] line, int from) {
+  static int afterSpaces(byte[] line, int from) {
     int at = from;
     while (line[at] == ' ') {
       at++;

@@ -109,6 +109,11 @@ final class Plan {
     return chosen && !ignored && !namedBelow && normalizer == null;
   }
 
+  /** Whether no value counts at all. */
+  boolean isLeftOut() {
+    return ignored || (!chosen && !namedBelow);
+  }
+
   /** What counts of each field of a record, by its folded name. */
   Map<String, Node> fields(Node record) {
     Map<String, Node> whole = new HashMap<>();
@@ -134,7 +139,7 @@ final class Plan {
     if (isExact()) {
       return node;
     }
-    if (ignored || (!chosen && !namedBelow)) {
+    if (isLeftOut()) {
       return null;
     }
     if (!node.isBranch()) {

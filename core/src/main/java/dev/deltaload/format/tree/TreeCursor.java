@@ -154,6 +154,10 @@ public abstract class TreeCursor implements Cursor {
     return plan.member(field).isExact();
   }
 
+  public final boolean isLeftOut(String field) {
+    return plan.member(field).isLeftOut();
+  }
+
   public final void encodeWhatCounts(Node field, Bytes out) {
     Node counted = plan.member(field.name()).reduce(field);
     if (counted != null) {
