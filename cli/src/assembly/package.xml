@@ -17,6 +17,7 @@
       <outputDirectory/>
       <includes>
         <include>README.md</include>
+        <include>CHANGELOG.md</include>
         <include>docs/**</include>
         <include>examples/**</include>
       </includes>
@@ -29,6 +30,35 @@
   <dependencySets>
     <dependencySet>
       <outputDirectory>lib</outputDirectory>
+      <excludes>
+        <exclude>org.bouncycastle:*</exclude>
+        <exclude>org.pgpainless:*</exclude>
+        <exclude>software.amazon.*:*</exclude>
+        <exclude>com.azure:*</exclude>
+        <exclude>com.microsoft.*:*</exclude>
+        <exclude>io.projectreactor:*</exclude>
+        <exclude>org.apache.sshd:*</exclude>
+        <exclude>org.eclipse.jetty*:*</exclude>
+        <exclude>io.javalin:*</exclude>
+        <exclude>org.jetbrains.kotlin:*</exclude>
+      </excludes>
+    </dependencySet>
+    <!-- Large and signed jars are slow to open, so they stand last on the class path. -->
+    <dependencySet>
+      <outputDirectory>lib/network</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <includes>
+        <include>org.bouncycastle:*</include>
+        <include>org.pgpainless:*</include>
+        <include>software.amazon.*:*</include>
+        <include>com.azure:*</include>
+        <include>com.microsoft.*:*</include>
+        <include>io.projectreactor:*</include>
+        <include>org.apache.sshd:*</include>
+        <include>org.eclipse.jetty*:*</include>
+        <include>io.javalin:*</include>
+        <include>org.jetbrains.kotlin:*</include>
+      </includes>
     </dependencySet>
   </dependencySets>
 </assembly>

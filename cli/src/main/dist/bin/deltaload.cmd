@@ -4,8 +4,8 @@ rem The heap suits the default of --memory 1g. For more, set DELTALOAD_OPTS=-Xmx
 setlocal
 set "JAVA=java"
 if defined JAVA_HOME set "JAVA=%JAVA_HOME%\bin\java"
-"%JAVA%" -XX:+UseSerialGC -Xms928m -Xmx928m -Xmn32m -XX:PretenureSizeThreshold=200k ^
+"%JAVA%" -XX:+UseSerialGC -Xms856m -Xmx856m -Xmn32m -XX:PretenureSizeThreshold=200k ^
   -XX:FreqInlineSize=100 -XX:InlineSmallCode=700 -XX:-UsePerfData ^
   -Dsun.misc.unsafe.memory.access=allow %DELTALOAD_OPTS% ^
-  -cp "%~dp0..\lib\*" dev.deltaload.cli.Main %*
+  -cp "%~dp0..\lib\*;%~dp0..\lib\network\*" dev.deltaload.cli.Main %*
 exit /b %ERRORLEVEL%

@@ -10,6 +10,9 @@ import dev.deltaload.DeltaloadException;
  * alone, and finds its partner when the partitions are matched.
  */
 final class Fingerprinter {
+  /** After ranges with no more twins than this, the next get only so many steps to show some. */
+  private static final int PATIENCE = 2000;
+
   private final boolean skipBad;
   private final SideReader oldReader;
   private final SideReader newReader;
@@ -19,6 +22,7 @@ final class Fingerprinter {
   private final Landmarks oldMarks = new Landmarks();
   private final Landmarks newMarks = new Landmarks();
   private long step;
+  private boolean foundTwins = true;
 
   Fingerprinter(Job job, Fingerprints fingerprints, boolean skipBad) {
     this(
@@ -67,13 +71,20 @@ final class Fingerprinter {
   }
 
   private void walk(Lane old, Lane now) {
-    while (old.hasNext() && now.hasNext()) {
-      now.takeTwins(old, twinsOut);
+    long lastStep = foundTwins ? Long.MAX_VALUE : step + PATIENCE;
+    long twins = 0;
+    while (old.hasNext() && now.hasNext() && step < lastStep) {
+      twins += now.takeTwins(old, twinsOut);
+      if (twins > PATIENCE) {
+        lastStep = Long.MAX_VALUE;
+      }
       long from = step;
-      while (old.hasNext() && now.hasNext() && !fallInStep(old, now, from)) {
+      for (boolean inStep = false; !inStep && old.hasNext() && now.hasNext() && step < lastStep; ) {
+        inStep = fallInStep(old, now, from);
         step++;
       }
     }
+    foundTwins = twins > PATIENCE;
   }
 
   /** Takes a record of each side. If one has been passed by the other side, its side catches up. */

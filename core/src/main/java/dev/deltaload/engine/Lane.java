@@ -56,8 +56,9 @@ final class Lane {
   /**
    * Takes the records that the old side goes on with too, byte for byte. Each such pair of
    * <em>twins</em> is parsed once and gets one fingerprint, whose second word is the new address.
+   * Returns how many there were.
    */
-  void takeTwins(Lane old, FingerprintWriter twins) {
+  long takeTwins(Lane old, FingerprintWriter twins) {
     long equalTo = position + cursor.sharedBytes(old.cursor);
     long shift = old.position - position;
     long stop = Math.min(range.to, old.range.to - shift);
@@ -75,6 +76,7 @@ final class Lane {
       old.cursor.seek(end + shift);
       old.advance();
     }
+    return records - before;
   }
 
   /** Takes the remaining records, and marks the range as complete. */

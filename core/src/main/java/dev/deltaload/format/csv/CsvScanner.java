@@ -49,6 +49,7 @@ final class CsvScanner {
   private final Window window;
   private final int recordLimit;
   private final byte[] delimiter;
+  private final byte lead;
   private final byte quote;
   private final byte escape;
   private final boolean padded;
@@ -74,7 +75,8 @@ final class CsvScanner {
     this.escape = dialect.escape();
     this.padded = dialect.padded();
     this.quotedEmpty = dialect.quotedEmpty();
-    this.delimiters = Words.repeat(delimiter[0]);
+    this.lead = delimiter[0];
+    this.delimiters = Words.repeat(lead);
     this.quotes = Words.repeat(quote);
     this.unusual = delimiter.length > 1 || escape != Dialect.NONE || padded;
   }
@@ -180,8 +182,7 @@ final class CsvScanner {
       byte stop = bytes[at];
       if (stop == '\n' || stop == '\r') {
         break;
-      } else if (stop == quote
-          && (at == fieldStart || (!unusual && bytes[at - 1] == delimiter[0]))) {
+      } else if (stop == quote && (at == fieldStart || (!unusual && bytes[at - 1] == lead))) {
         at = skipQuoted(at + 1);
         if (at > limit) {
           return false;
@@ -253,7 +254,7 @@ final class CsvScanner {
 
   private boolean isDelimiter(int at) {
     int to = at + delimiter.length;
-    return bytes[at] == delimiter[0]
+    return bytes[at] == lead
         && (!unusual || (to <= limit && Arrays.equals(bytes, at, to, delimiter, 0, to - at)));
   }
 
@@ -268,7 +269,7 @@ final class CsvScanner {
       return false;
     }
     byte next = bytes[at + 1];
-    return next == quote || next == escape || next == delimiter[0] || next == '\n' || next == '\r';
+    return next == quote || next == escape || next == lead || next == '\n' || next == '\r';
   }
 
   /** How many of the buffered bytes, from this record on, equal those of another scanner. */
@@ -299,7 +300,7 @@ final class CsvScanner {
   /** A quick test that every record with only empty fields passes, and few others. */
   boolean mayBeBlank() {
     byte first = bytes[start];
-    return start == end || first == delimiter[0] || (first == quote && bytes[start + 1] == quote);
+    return start == end || first == lead || (first == quote && bytes[start + 1] == quote);
   }
 
   /** Notes the places of all fields of this record. */

@@ -1,5 +1,6 @@
 package dev.deltaload.feed.deliver;
 
+import dev.deltaload.DeltaloadException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Optional;

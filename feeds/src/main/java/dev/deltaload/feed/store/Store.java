@@ -1,5 +1,6 @@
 package dev.deltaload.feed.store;
 
+import dev.deltaload.DeltaloadException;
 import java.io.IOException;
 import java.nio.channels.ReadableByteChannel;
 import java.nio.file.Path;

@@ -2,6 +2,7 @@ package dev.deltaload.feed.store;
 
 import dev.deltaload.feed.config.ConnectionConfig;
 import java.nio.file.Path;
+import java.util.ServiceLoader;
 import java.util.Set;
 
 /** Opens the stores of some URL schemes. Implementations are found by {@link ServiceLoader}. */
