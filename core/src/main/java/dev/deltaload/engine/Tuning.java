@@ -57,7 +57,7 @@ public record Tuning(
     boolean spills = 2 * records * Buckets.ENTRY_BYTES > pageBudget;
     int pageSize = spills ? (int) clamp(openEntries / partitions, 256, 4096) : 64;
 
-    long rangeSize = clamp(bytes / (8L * threads), MIB / 4, 32 * MIB);
+    long rangeSize = clamp(bytes / (16L * threads), MIB / 4, 32 * MIB);
     int tableSize = (int) clamp(share / 40, 1 << 12, 1 << 22);
     return new Tuning(
         threads, 32 << 10, rangeSize, partitions, pageSize, pageBudget, tableSize, 60 << 10, -1);

@@ -12,6 +12,7 @@ public final class Window {
   public static final int PADDING = 32;
 
   private static final int FIRST_READ = 512;
+  private static final int FIRST_COPY = 128;
 
   /** Up to this gap, reading through it costs less than another system call. */
   private static final int NEAR = 4096;
@@ -64,7 +65,8 @@ public final class Window {
       return (int) (position - offset);
     }
     if (gap < 0 || gap > NEAR || mapping != null) {
-      readSize = Math.min(FIRST_READ, blockSize);
+      boolean copies = mapping != null && steadyReads == STEADY;
+      readSize = Math.min(copies ? FIRST_COPY : FIRST_READ, blockSize);
     }
     if (gap < 0 || gap > STRIDE) {
       steadyReads = 0;

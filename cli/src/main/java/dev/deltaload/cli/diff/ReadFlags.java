@@ -7,11 +7,12 @@ import dev.deltaload.ReadOptions;
 import java.nio.charset.Charset;
 import picocli.CommandLine.Option;
 
-/** The options that say how to read a file. */
+/** The options that say how to read a file. Methods have no order of their own, hence theirs. */
 public final class ReadFlags {
   private final ReadOptions.Builder options = ReadOptions.builder();
 
   @Option(
+      order = 21,
       names = {"-d", "--delimiter"},
       paramLabel = "TEXT",
       description = "What stands between fields. Default: , ; | or tab, as each header has it.")
@@ -20,6 +21,7 @@ public final class ReadFlags {
   }
 
   @Option(
+      order = 22,
       names = "--quote",
       paramLabel = "CHAR",
       description = "The character around quoted fields, or '' for none. Default: \".")
@@ -28,6 +30,7 @@ public final class ReadFlags {
   }
 
   @Option(
+      order = 23,
       names = "--escape",
       paramLabel = "CHAR",
       description = "The character that turns a quote, delimiter or line break into text.")
@@ -36,6 +39,7 @@ public final class ReadFlags {
   }
 
   @Option(
+      order = 24,
       names = "--encoding",
       paramLabel = "NAME",
       description = "The encoding of files without a byte order mark. Default: utf-8.")
@@ -49,6 +53,7 @@ public final class ReadFlags {
   }
 
   @Option(
+      order = 25,
       names = "--header-line",
       paramLabel = "N",
       description = "The header's line. Default: the first that names the key.")
@@ -56,17 +61,25 @@ public final class ReadFlags {
     options.headerLine(line);
   }
 
-  @Option(names = "--no-header", description = "There is no header. Columns are named 1, 2, ...")
+  @Option(
+      order = 26,
+      names = "--no-header",
+      description = "There is no header. Columns are named 1, 2, ...")
   void noHeader(boolean noHeader) {
     options.noHeader(noHeader);
   }
 
-  @Option(names = "--skip-footer", paramLabel = "N", description = "Leave out the last N lines.")
+  @Option(
+      order = 27,
+      names = "--skip-footer",
+      paramLabel = "N",
+      description = "Leave out the last N lines.")
   void skipFooter(int lines) {
     options.skipFooter(lines);
   }
 
   @Option(
+      order = 28,
       names = "--input-format",
       paramLabel = "FORMAT",
       description = "csv, json, jsonl, xml or xlsx. Default: by the name, else by the first bytes.")
@@ -75,6 +88,7 @@ public final class ReadFlags {
   }
 
   @Option(
+      order = 29,
       names = "--records",
       paramLabel = "PATH",
       description = "Where the records are in XML (/a/b/item, or item) or JSON (data.items).")
@@ -83,6 +97,7 @@ public final class ReadFlags {
   }
 
   @Option(
+      order = 30,
       names = "--sheet",
       paramLabel = "NAME",
       description = "The xlsx sheet. Default: the first.")
@@ -91,6 +106,7 @@ public final class ReadFlags {
   }
 
   @Option(
+      order = 31,
       names = "--max-record-size",
       paramLabel = "SIZE",
       description = "Refuse larger records. Default: 32m.")
@@ -99,6 +115,7 @@ public final class ReadFlags {
   }
 
   @Option(
+      order = 32,
       names = "--max-columns",
       paramLabel = "N",
       description = "Refuse more columns. Default: 20000.")
@@ -107,6 +124,7 @@ public final class ReadFlags {
   }
 
   @Option(
+      order = 33,
       names = "--max-depth",
       paramLabel = "N",
       description = "Refuse deeper nesting. Default: 256.")
@@ -115,6 +133,7 @@ public final class ReadFlags {
   }
 
   @Option(
+      order = 34,
       names = "--max-unpacked-size",
       paramLabel = "SIZE",
       description = "Refuse to unpack more. Default: 200 times the packed size, at least 1g.")

@@ -65,6 +65,9 @@ final class CsvScanner {
   private int noted;
   private int limit;
 
+  /** The fields of the last record if it was split, as the next one then probably will be. */
+  private int lastSplit;
+
   CsvScanner(Text text, long end, Dialect dialect, int recordLimit, int blockSize) {
     this.text = text;
     this.window = new Window(text.content(), end, blockSize);
@@ -99,7 +102,9 @@ final class CsvScanner {
   /** Moves to the next record, which may be blank. */
   boolean next() {
     start = after;
-    return (start < limit && scan(wanted) && after < limit && end - start <= recordLimit)
+    int count = Math.max(wanted, lastSplit);
+    lastSplit = 0;
+    return (start < limit && scan(count) && after < limit && end - start <= recordLimit)
         || nextAtBufferEnd();
   }
 
@@ -306,6 +311,7 @@ final class CsvScanner {
   /** Notes the places of all fields of this record. */
   void split() {
     note(fields);
+    lastSplit = fields;
   }
 
   /** Notes the places of so many leading fields of this record. */
