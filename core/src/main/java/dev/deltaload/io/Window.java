@@ -12,7 +12,7 @@ public final class Window {
   public static final int PADDING = 32;
 
   private static final int FIRST_READ = 512;
-  private static final int FIRST_COPY = 128;
+  private static final int FIRST_COPY = 192;
 
   /** Up to this gap, reading through it costs less than another system call. */
   private static final int NEAR = 4096;
