@@ -6,6 +6,6 @@ set "JAVA=java"
 if defined JAVA_HOME set "JAVA=%JAVA_HOME%\bin\java"
 "%JAVA%" -XX:+UseSerialGC -Xms856m -Xmx856m -Xmn32m -XX:PretenureSizeThreshold=200k ^
   -XX:FreqInlineSize=100 -XX:InlineSmallCode=700 -XX:-UsePerfData ^
-  -Dsun.misc.unsafe.memory.access=allow %DELTALOAD_OPTS% ^
+  -Dsun.misc.unsafe.memory.access=allow --enable-native-access=ALL-UNNAMED %DELTALOAD_OPTS% ^
   -cp "%~dp0..\lib\*;%~dp0..\lib\network\*" dev.deltaload.cli.Main %*
 exit /b %ERRORLEVEL%
