@@ -17,7 +17,6 @@ import java.util.Optional;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.JDBC;
-import org.sqlite.SQLiteConnection;
 
 /** One connection. Failures come out as {@link DeltaloadException}s that name the database. */
 public final class Database implements AutoCloseable {
@@ -93,22 +92,6 @@ public final class Database implements AutoCloseable {
       return database;
     } catch (SQLException e) {
       throw failure(name, e);
-    }
-  }
-
-  /** Replaces this SQLite database's content with that of a file. */
-  public void restoreFrom(Path file) {
-    try {
-      int result =
-          connection
-              .unwrap(SQLiteConnection.class)
-              .getDatabase()
-              .restore("main", file.toString(), null);
-      if (result != 0) {
-        throw new SQLException("cannot be read (code " + result + ")");
-      }
-    } catch (SQLException e) {
-      throw failure(file.toString(), e);
     }
   }
 
