@@ -25,30 +25,20 @@ public final class ResultFile {
 
   private ResultFile() {}
 
-  /** Takes the values of a row, in a list that is used again. */
-  public interface Sink {
-    void take(List<@Nullable String> values) throws IOException;
-  }
-
   public static void write(ResultSet rows, List<String> names, List<Reader> readers, Path file)
       throws SQLException {
     try (CsvWriter out = new CsvWriter(Files.newOutputStream(file), true)) {
       out.write(names);
-      read(rows, readers, out::write);
+      @Nullable String[] values = new String[readers.size()];
+      List<@Nullable String> record = Arrays.asList(values);
+      while (rows.next()) {
+        for (int i = 0; i < values.length; i++) {
+          values[i] = readers.get(i).read(rows, i + 1);
+        }
+        out.write(record);
+      }
     } catch (IOException e) {
       throw DeltaloadException.io(file, "write", e);
-    }
-  }
-
-  public static void read(ResultSet rows, List<Reader> readers, Sink sink)
-      throws SQLException, IOException {
-    @Nullable String[] values = new String[readers.size()];
-    List<@Nullable String> record = Arrays.asList(values);
-    while (rows.next()) {
-      for (int i = 0; i < values.length; i++) {
-        values[i] = readers.get(i).read(rows, i + 1);
-      }
-      sink.take(record);
     }
   }
 }

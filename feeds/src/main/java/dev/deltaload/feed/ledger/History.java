@@ -1,14 +1,9 @@
 package dev.deltaload.feed.ledger;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
-import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.StringJoiner;
-import org.jspecify.annotations.Nullable;
 
 /** The questions that people ask of a ledger. Lists are newest first, and come a page at a time. */
 public final class History {
@@ -31,53 +26,20 @@ public final class History {
 
   /** The newest runs that pass a filter, of those with an id below {@code before}. */
   public List<Run> page(RunFilter filter, long before) {
-    boolean rare =
-        !filter.statuses().isEmpty() && filter.statuses().stream().noneMatch(Status::isAccepted);
-    // Given a bare id to sort by, SQLite walks all of a feed's runs to find the few held ones.
-    return page(filter, before, rare ? "id + 0" : "id", "1 = 1");
+    return ledger.runs().page(filter, before);
   }
 
   /** As {@link #page}, of one feed's runs that found changes and still have them. */
   public List<Run> withChanges(RunFilter filter, long before) {
-    return page(
-        filter,
-        before,
-        "id",
-        "id IN (SELECT id FROM deltaload_runs WHERE kept IN ('ALL', 'DELTA') AND feed = ?)"
-            + " AND added + changed + deleted + rejected > 0",
-        requireNonNull(filter.feed()));
-  }
-
-  private List<Run> page(
-      RunFilter filter, long before, String id, String condition, Object... itsValues) {
-    StringJoiner where = new StringJoiner(" AND ").add(condition);
-    List<Object> values = new ArrayList<>(List.of(itsValues));
-    require(where, values, id + " < ?", before);
-    require(where, values, "feed = ?", filter.feed());
-    require(where, values, "series = ?", filter.series());
-    require(where, values, "started >= ?", millis(filter.since()));
-    require(where, values, "started < ?", millis(filter.until()));
-    if (!filter.statuses().isEmpty()) {
-      where.add(
-          filter.statuses().stream()
-              .map(Status::label)
-              .collect(joining("', '", "status IN ('", "')")));
-    }
     return ledger
         .runs()
-        .where(where + " ORDER BY " + id + " DESC LIMIT " + filter.limit(), values.toArray());
-  }
-
-  private static void require(
-      StringJoiner where, List<Object> values, String condition, @Nullable Object value) {
-    if (value != null) {
-      where.add(condition);
-      values.add(value);
-    }
-  }
-
-  private static @Nullable Long millis(@Nullable Instant time) {
-    return time == null ? null : time.toEpochMilli();
+        .page(
+            filter,
+            before,
+            "id",
+            "id IN (SELECT id FROM deltaload_runs WHERE kept IN ('ALL', 'DELTA') AND feed = ?)"
+                + " AND added + changed + deleted + rejected > 0",
+            requireNonNull(filter.feed()));
   }
 
   /** The last run that a feed's target accepted. */

@@ -11,7 +11,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The runs of all feeds. Each is one JSON value, with copies of some fields to search by. */
@@ -117,29 +116,46 @@ public final class Runs {
 
   /** Oldest first. */
   public List<Run> list(RunFilter filter) {
-    StringJoiner conditions = new StringJoiner(" AND ").add("1 = 1");
-    List<Object> values = new ArrayList<>();
-    BiConsumer<String, @Nullable Object> require =
-        (condition, value) -> {
-          if (value != null) {
-            conditions.add(condition);
-            values.add(value);
-          }
-        };
-    require.accept("feed = ?", filter.feed());
-    require.accept("series = ?", filter.series());
-    require.accept("started >= ?", filter.since() == null ? null : filter.since().toEpochMilli());
-    require.accept("started < ?", filter.until() == null ? null : filter.until().toEpochMilli());
+    List<Run> runs = page(filter, Long.MAX_VALUE);
+    Collections.reverse(runs);
+    return runs;
+  }
+
+  /** The newest runs that pass a filter, of those with an id below {@code before}. */
+  List<Run> page(RunFilter filter, long before) {
+    boolean rare =
+        !filter.statuses().isEmpty() && filter.statuses().stream().noneMatch(Status::isAccepted);
+    // Given a bare id to sort by, SQLite walks all of a feed's runs to find the few held ones.
+    return page(filter, before, rare ? "id + 0" : "id", "1 = 1");
+  }
+
+  List<Run> page(RunFilter filter, long before, String id, String condition, Object... itsValues) {
+    StringJoiner where = new StringJoiner(" AND ").add(condition);
+    List<Object> values = new ArrayList<>(List.of(itsValues));
+    require(where, values, id + " < ?", before);
+    require(where, values, "feed = ?", filter.feed());
+    require(where, values, "series = ?", filter.series());
+    require(where, values, "started >= ?", millis(filter.since()));
+    require(where, values, "started < ?", millis(filter.until()));
     if (!filter.statuses().isEmpty()) {
-      conditions.add(
+      where.add(
           filter.statuses().stream()
               .map(Status::label)
               .collect(joining("', '", "status IN ('", "')")));
     }
-    List<Run> runs =
-        where(conditions + " ORDER BY id DESC LIMIT " + filter.limit(), values.toArray());
-    Collections.reverse(runs);
-    return runs;
+    return where(where + " ORDER BY " + id + " DESC LIMIT " + filter.limit(), values.toArray());
+  }
+
+  private static void require(
+      StringJoiner where, List<Object> values, String condition, @Nullable Object value) {
+    if (value != null) {
+      where.add(condition);
+      values.add(value);
+    }
+  }
+
+  private static @Nullable Long millis(@Nullable Instant time) {
+    return time == null ? null : time.toEpochMilli();
   }
 
   /** The runs that a dead process, or a fault, left in the middle. Oldest first. */

@@ -3,14 +3,10 @@ package dev.deltaload.feed.table;
 import static java.util.stream.Collectors.joining;
 
 import dev.deltaload.DeltaloadException;
-import dev.deltaload.FileFormat;
 import dev.deltaload.Input;
-import dev.deltaload.ReadOptions;
 import dev.deltaload.feed.deliver.LiveRows;
-import dev.deltaload.feed.delta.RowWriter;
 import dev.deltaload.feed.jdbc.ResultFile;
 import dev.deltaload.feed.jdbc.Session;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -50,25 +46,14 @@ final class Spool {
         fields.stream()
             .map(field -> binding.dialect.selected(field.column()))
             .collect(joining(", "));
-    boolean flat = FileFormat.ofName(file.toString()) != FileFormat.JSONL;
     binding.session.beginReading();
     try (PreparedStatement query = binding.over("SELECT " + selected, true, "");
         ResultSet rows = Session.stream(query)) {
-      if (flat) {
-        ResultFile.write(rows, names, readers, file);
-      } else {
-        try (RowWriter lines = new RowWriter(file, names)) {
-          ResultFile.read(rows, readers, lines::write);
-        }
-      }
-    } catch (IOException e) {
-      throw DeltaloadException.io(file, "write", e);
+      ResultFile.write(rows, names, readers, file);
     }
     binding.session.commit();
-    ReadOptions format =
-        flat ? ResultFile.FORMAT : ReadOptions.builder().inputFormat(FileFormat.JSONL).build();
     return new LiveRows(
-        new Input(file, "table " + binding.plan.name, format),
+        new Input(file, "table " + binding.plan.name, ResultFile.FORMAT),
         options -> Field.compareAsStored(options, byName));
   }
 

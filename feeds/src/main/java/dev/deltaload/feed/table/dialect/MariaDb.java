@@ -189,7 +189,6 @@ final class MariaDb extends Dialect {
       case BOOLEAN, DATE -> column.kind().name();
       case INTEGER -> "BIGINT";
       case DECIMAL -> "DECIMAL(65, 30)";
-      case FLOAT -> "DOUBLE";
       case TIMESTAMP, INSTANT -> "DATETIME(6)";
     };
   }

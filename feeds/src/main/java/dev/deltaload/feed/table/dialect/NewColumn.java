@@ -15,7 +15,6 @@ public record NewColumn(String name, Kind kind, boolean key) {
     LONG_TEXT,
     INTEGER,
     DECIMAL,
-    FLOAT,
     BOOLEAN,
     DATE,
     TIMESTAMP,

@@ -160,7 +160,6 @@ final class Postgres extends Dialect {
       case TEXT, DECIMAL, BOOLEAN, DATE, TIMESTAMP -> column.kind().name();
       case LONG_TEXT -> "TEXT";
       case INTEGER -> "BIGINT";
-      case FLOAT -> "DOUBLE PRECISION";
       case INSTANT -> "TIMESTAMPTZ";
     };
   }

@@ -139,7 +139,6 @@ final class Sqlite extends Dialect {
       case TEXT, INTEGER, BOOLEAN, DATE -> column.kind().name();
       case LONG_TEXT -> "TEXT";
       case DECIMAL -> "NUMERIC";
-      case FLOAT -> "REAL";
       case TIMESTAMP, INSTANT -> "TIMESTAMP";
     };
   }

@@ -131,7 +131,6 @@ final class Standard extends Dialect {
       case LONG_TEXT -> "CLOB";
       case INTEGER -> "NUMERIC(19)";
       case DECIMAL -> "NUMERIC(38, 12)";
-      case FLOAT -> "DOUBLE PRECISION";
       case TIMESTAMP, INSTANT -> "TIMESTAMP(6)";
     };
   }
