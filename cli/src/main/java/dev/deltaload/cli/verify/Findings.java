@@ -25,7 +25,7 @@ record Findings(Console console, boolean json, String feed, String series, List<
     if (json) {
       ObjectNode line = start().put("drift", drift);
       ObjectNode parts = line.putObject("key");
-      key.forEach(part -> parts.put(part, change.row().get(part)));
+      key.forEach(part -> parts.put(part, value(change.row(), part)));
       for (String column : change.changedColumns()) {
         line.withObjectProperty("columns")
             .putObject(column)
@@ -38,7 +38,9 @@ record Findings(Console console, boolean json, String feed, String series, List<
     StringBuilder line = new StringBuilder("%-7s  ".formatted(drift));
     line.append(series.isEmpty() ? "" : series + ": ");
     line.append(
-        key.stream().map(part -> part + "=" + shown(change.row().get(part))).collect(joining(" ")));
+        key.stream()
+            .map(part -> part + "=" + shown(value(change.row(), part)))
+            .collect(joining(" ")));
     for (String column : change.changedColumns()) {
       line.append(
           "  %s is %s, not %s"
@@ -67,6 +69,11 @@ record Findings(Console console, boolean json, String feed, String series, List<
                 .formatted(name, summary.added(), summary.deleted(), summary.changed(), feed)
             : "%s: the table matches the baseline in all %,d rows."
                 .formatted(name, summary.unchanged()));
+  }
+
+  /** A table calls the XML attribute {@code @id} just {@code id}. */
+  private static @Nullable String value(Row row, String part) {
+    return row.get(row.columns().contains(part) ? part : part.replaceFirst("^@", ""));
   }
 
   private ObjectNode start() {

@@ -47,12 +47,8 @@ class VerifyCommandTest {
     assertThat(here.run(VERIFY))
         .isEqualTo(new Result(0, "", "items: the table matches the baseline in all 3 rows.\n"));
 
-    try (Connection connection =
-            DriverManager.getConnection("jdbc:sqlite:" + here.folder().resolve("deltaload.db"));
-        Statement statement = connection.createStatement()) {
-      statement.execute("UPDATE items SET sku = 'x' || char(10) WHERE sku = 'a'");
-      statement.execute("UPDATE items SET name = NULL WHERE sku = 'b'");
-    }
+    execute("UPDATE items SET sku = 'x' || char(10) WHERE sku = 'a'");
+    execute("UPDATE items SET name = NULL WHERE sku = 'b'");
 
     assertThat(here.run(VERIFY))
         .isEqualTo(
@@ -71,5 +67,25 @@ class VerifyCommandTest {
             "{'feed':'items','series':'','drift':'altered','key':{'sku':'b'},"
                 + "'columns':{'name':{'table':null,'baseline':'Chair'}}}",
             "{'feed':'items','series':'','missing':1,'extra':1,'altered':1,'unchanged':1}");
+  }
+
+  @Test
+  void namesAKeyThatIsAnXmlAttribute() throws IOException, SQLException {
+    here.write(
+        "deltaload.yaml",
+        "feeds: {items: {source: {folder: inbox}, key: ['@id'], target: {table: items}}}");
+    here.write("a.xml", "<r><i id='1'/><i id='2'/></r>");
+    here.run("run items --file @a.xml -c @deltaload.yaml");
+    execute("DELETE FROM items WHERE id = '2'");
+
+    assertThat(here.run(VERIFY).out()).isEqualTo("missing  @id='2'\n");
+  }
+
+  private void execute(String sql) throws SQLException {
+    try (Connection connection =
+            DriverManager.getConnection("jdbc:sqlite:" + here.folder().resolve("deltaload.db"));
+        Statement statement = connection.createStatement()) {
+      statement.execute(sql);
+    }
   }
 }

@@ -19,15 +19,16 @@ record KeyMatch(String clue, Predicate<List<String>> wanted) {
     return new KeyMatch(text, key -> key.stream().anyMatch(part -> part.contains(text)));
   }
 
-  /** Typed parts are compared by value, as the feed compares them. */
+  /** Typed parts are compared by value, as the feed compares them. Types go by folded names. */
   static KeyMatch equalTo(List<String> key, List<String> columns, Map<String, ValueType> declared) {
-    Columns typed = new Columns(List.copyOf(declared.keySet()));
     List<ValueType> types = new ArrayList<>();
     List<String> wanted = new ArrayList<>();
     String clue = "";
     for (int i = 0; i < key.size(); i++) {
-      int at = i < columns.size() ? typed.indexOf(columns.get(i)) : -1;
-      ValueType type = at < 0 ? ValueType.TEXT : List.copyOf(declared.values()).get(at);
+      ValueType type =
+          i < columns.size()
+              ? declared.getOrDefault(Columns.fold(columns.get(i)), ValueType.TEXT)
+              : ValueType.TEXT;
       types.add(type);
       wanted.add(comparable(key.get(i), type, type.plain()));
       if (type.kind() == ValueType.Kind.TEXT && key.get(i).length() > clue.length()) {

@@ -15,7 +15,6 @@ import dev.deltaload.feed.ledger.Status;
 import dev.deltaload.feed.mapping.Mapping;
 import dev.deltaload.feed.mapping.Origin;
 import dev.deltaload.feed.state.RunFolder;
-import dev.deltaload.value.ValueType;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -30,7 +29,7 @@ final class Tracer {
   private final Inspection inspection;
   private final FeedConfig feed;
   private final TraceQuery query;
-  private final Map<String, Map<String, ValueType>> types = new ConcurrentHashMap<>();
+  private final Map<String, Mapping> mappings = new ConcurrentHashMap<>();
 
   Tracer(Inspection inspection, FeedConfig feed, TraceQuery query) {
     this.inspection = inspection;
@@ -74,12 +73,15 @@ final class Tracer {
   }
 
   private List<Recorded> search(Run run) {
-    Map<String, ValueType> declared =
-        types.computeIfAbsent(run.series(), series -> Mapping.of(settings(run)).types());
+    Mapping mapping = mappings.computeIfAbsent(run.series(), series -> Mapping.of(settings(run)));
     return inspection
         .files(run)
         .delta()
-        .map(delta -> delta.find(KeyMatch.equalTo(query.key(), delta.key(), declared)))
+        .map(
+            delta ->
+                delta.find(
+                    KeyMatch.equalTo(
+                        query.key(), delta.key(), mapping.typesAmong(delta.columns()))))
         .orElse(List.of());
   }
 

@@ -13,6 +13,7 @@ import dev.deltaload.schema.Schema;
 import dev.deltaload.value.ValueType;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -101,6 +102,26 @@ public final class Mapping {
         .filter(column -> plan.loads(column.name()))
         .filter(column -> !column.isText() || column.config().type() != null)
         .forEach(c -> types.put(c.name(), isIdentity() ? c.type() : c.type().plain()));
+    return types;
+  }
+
+  /**
+   * {@link #types} by the folded names that they have among some columns. A table drops the mark of
+   * an XML attribute, unless it needs that to tell the attribute from an element.
+   */
+  public Map<String, ValueType> typesAmong(List<String> columns) {
+    List<String> names = columns.stream().map(Columns::fold).toList();
+    Map<String, ValueType> types = new HashMap<>();
+    types()
+        .forEach(
+            (column, type) -> {
+              String name = Columns.fold(column);
+              if (name.startsWith("@") && !names.contains(name)) {
+                types.putIfAbsent(name.substring(1), type);
+              } else {
+                types.put(name, type);
+              }
+            });
     return types;
   }
 

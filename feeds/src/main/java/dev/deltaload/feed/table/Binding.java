@@ -6,6 +6,7 @@ import dev.deltaload.feed.table.column.MisfitException;
 import dev.deltaload.feed.table.dialect.Column;
 import dev.deltaload.feed.table.dialect.Dialect;
 import dev.deltaload.feed.table.dialect.Table;
+import dev.deltaload.value.ValueType;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -23,12 +24,14 @@ final class Binding {
   final Dialect dialect;
   final Session session;
   final Table table;
+  private final Map<String, ValueType> types;
 
   Binding(Plan plan, Dialect dialect, Table table) {
     this.plan = plan;
     this.dialect = dialect;
     this.session = dialect.session();
     this.table = table;
+    this.types = plan.mapping.typesAmong(table.columns().stream().map(Column::name).toList());
   }
 
   String sql() {
@@ -50,9 +53,14 @@ final class Binding {
             name ->
                 table
                     .column(name)
-                    .map(column -> new Field(column, plan.declared(name), key.contains(name)))
+                    .map(column -> new Field(column, declared(name), key.contains(name)))
                     .ifPresent(field -> fields.putIfAbsent(Columns.fold(name), field)));
     return List.copyOf(fields.values());
+  }
+
+  /** The type that the feed declares for a column, by which its text is read. */
+  ValueType declared(String column) {
+    return types.getOrDefault(Columns.fold(column), ValueType.TEXT);
   }
 
   /** The name of the series, as its column holds it. */

@@ -37,14 +37,16 @@ final class Layout {
     }
     key.addAll(plan.key());
     Columns keyColumns = new Columns(plan.key());
+    Map<String, ValueType> declared = plan.mapping.typesAmong(delta.columns().names());
     for (String column : delta.columns().names()) {
       if (column.isBlank()) {
         throw plan.usage("a source column has no name. Name it in the header, or drop it.");
       }
+      ValueType type = declared.get(Columns.fold(column));
       NewColumn.Kind kind =
           NewColumn.Kind.of(
-              plan.declares(column)
-                  ? plan.declared(column).kind()
+              type != null
+                  ? type.kind()
                   : delta.sourceKinds().getOrDefault(column, ValueType.Kind.TEXT));
       wanted.add(new NewColumn(column.strip(), kind, keyColumns.contains(column)));
     }

@@ -2,7 +2,6 @@ package dev.deltaload.feed.table;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.deltaload.Columns;
 import dev.deltaload.DeltaloadException;
 import dev.deltaload.feed.config.TableConfig;
 import dev.deltaload.feed.config.TableConfig.Mode;
@@ -11,9 +10,7 @@ import dev.deltaload.feed.deliver.TargetContext;
 import dev.deltaload.feed.jdbc.Address;
 import dev.deltaload.feed.mapping.Mapping;
 import dev.deltaload.feed.table.dialect.TableName;
-import dev.deltaload.value.ValueType;
 import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -30,10 +27,7 @@ final class Plan {
   /** The names of the columns that Deltaload fills itself. */
   final Map<Stamp, String> stamps = new EnumMap<>(Stamp.class);
 
-  /** The key's parts, by the names that they have in the compared snapshots. */
-  final List<String> comparedKey;
-
-  private final Map<String, ValueType> types = new HashMap<>();
+  final Mapping mapping;
 
   Plan(TargetContext context) {
     this.context = context;
@@ -42,10 +36,7 @@ final class Plan {
     this.deletes = context.target().deletes();
     this.address = new Address(context.config(), context.target().connection());
     this.name = TableName.parse(settings.table(), context.series(), address.vendor());
-    Mapping mapping = Mapping.of(context.settings());
-    this.comparedKey = mapping.key();
-    mapping.types().forEach((column, type) -> types.put(Columns.fold(column), type));
-
+    this.mapping = Mapping.of(context.settings());
     String opColumn = context.target().opColumn();
     refuse(
         opColumn != null && settings.mirrors(),
@@ -85,14 +76,5 @@ final class Plan {
   /** The columns by which rows are found, the series aside. Appended rows are never looked for. */
   List<String> key() {
     return settings.mirrors() ? context.settings().key() : List.of();
-  }
-
-  boolean declares(String column) {
-    return types.containsKey(Columns.fold(column));
-  }
-
-  /** The type that the feed declares for a column, by which its text is read. */
-  ValueType declared(String column) {
-    return types.getOrDefault(Columns.fold(column), ValueType.TEXT);
   }
 }

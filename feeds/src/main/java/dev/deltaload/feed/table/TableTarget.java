@@ -29,7 +29,7 @@ final class TableTarget implements Target {
   private @Nullable Session session;
 
   /** The table as {@link #state} last found it. */
-  private @Nullable Table seen;
+  private @Nullable Binding seen;
 
   private boolean looked;
 
@@ -45,16 +45,19 @@ final class TableTarget implements Target {
   public Optional<TableState> state() {
     looked = true;
     if (plan.address.isMissingFile()) {
-      return Optional.of(new TableState(false, false, null));
+      return Optional.of(new TableState(false, false, null, null));
     }
     return read(
         dialect -> {
-          Optional<Table> table = dialect.find(plan.name);
-          seen = table.orElse(null);
-          boolean hasRows =
-              table.isPresent() && new Binding(plan, dialect, table.get()).hasRows(true);
-          String token = new Commits(plan, dialect).last().map(Commit::token).orElse(null);
-          return Optional.of(new TableState(table.isPresent(), hasRows, token));
+          seen =
+              dialect.find(plan.name).map(table -> new Binding(plan, dialect, table)).orElse(null);
+          Optional<Commit> last = new Commits(plan, dialect).last();
+          return Optional.of(
+              new TableState(
+                  seen != null,
+                  seen != null && seen.hasRows(true),
+                  last.map(Commit::token).orElse(null),
+                  last.map(Commit::time).orElse(null)));
         });
   }
 
@@ -64,15 +67,15 @@ final class TableTarget implements Target {
     if (!looked) {
       state();
     }
-    if (seen == null || seen.own()) {
+    if (seen == null || seen.table.own()) {
       return options;
     }
     Map<String, Field> parts = new HashMap<>();
     for (int i = 0; i < plan.key().size(); i++) {
       String name = plan.key().get(i);
-      Column column = seen.column(name).orElse(null);
+      Column column = seen.table.column(name).orElse(null);
       if (column != null) {
-        parts.put(plan.comparedKey.get(i), new Field(column, plan.declared(name), true));
+        parts.put(plan.mapping.key().get(i), new Field(column, seen.declared(name), true));
       }
     }
     return Field.compareAsStored(options, parts);
