@@ -160,4 +160,15 @@ class InspectCommandsTest {
     assertThat(run("trace prices 1.500").out())
         .containsSubsequence("added", "price", "2.5", "changed", "Preis (source)  2,5 → 3,5");
   }
+
+  @Test
+  void doesNotReadAnOpaqueFile() throws IOException {
+    work.write(
+        "deltaload.yaml",
+        "feeds: {f: {source: {folder: in}, format: opaque, target: {folder: out}}}");
+    load("f", "a.pdf", "%PDF\0\0\"\n");
+
+    assertThat(run("show 1").out()).contains("snapshot.pdf", "Ended as loaded");
+    assertThat(run("trace f x").exit()).isZero();
+  }
 }

@@ -105,6 +105,9 @@ public final class DeltaView {
 
   /** Makes a row only of the records that are wanted. */
   private boolean readSnapshot(@Nullable KeyMatch test, long skip, Predicate<Recorded> reader) {
+    if (columns().isEmpty()) {
+      return true; // An opaque file has no records.
+    }
     try (Scratch scratch = new Scratch(Scratch.systemFolder())) {
       SnapshotFile file =
           Opener.open(folder.input(comparison.snapshot()), comparison.key(), scratch);
