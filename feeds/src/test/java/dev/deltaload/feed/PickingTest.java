@@ -178,4 +178,24 @@ class PickingTest extends SiteTest {
     assertThat(brief(site.load("c.csv", "id,v|1,c"))).isEqualTo("loaded +0 ~1 -0");
     assertThat(site.run().runs()).isEmpty();
   }
+
+  @Test
+  void seriesThatDifferInCaseNoticeEachOtherInTheirTable() throws Exception {
+    site.feed("source: {folder: in, match: '{series}_*.csv'}", KEY, "target: {table: '{series}'}");
+    site.load("t_1.csv", "id,v|1,a");
+    site.load("T_2.CSV", "id,v|1,b");
+
+    assertThat(site.load("t_3.csv", "id,v|1,a").warnings().get(0)).contains("full run");
+    assertThat(site.table()).isEqualTo("1,a");
+  }
+
+  @Test
+  void aSeriesCannotLeadOutOfTheTargetFolder() throws Exception {
+    site.feed(
+        "source: {folder: in, match: 'x_{series}_1.csv'}", "target: {folder: 'out/{series}'}");
+    site.put("in/x_.._1.csv", "id,v|1,a");
+
+    assertThat(site.load("x_a.b_1.csv", "id,v|1,a").series()).isEqualTo("a.b");
+    assertThat(site.list("")).doesNotContain("x_.._1.csv");
+  }
 }

@@ -68,7 +68,8 @@ public final class FilePattern {
   /** Empty for a name that does not fit, and so for one whose date is not in the calendar. */
   public Optional<Match> match(String name) {
     Matcher parts = regex.matcher(name);
-    if (!parts.matches()) {
+    // As part of a folder's name, a series of dots would lead out of the target.
+    if (!parts.matches() || (hasSeries() && parts.group("series").matches("\\.+"))) {
       return Optional.empty();
     }
     try {

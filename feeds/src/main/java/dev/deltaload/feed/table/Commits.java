@@ -25,7 +25,11 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of one series in {@code deltaload_commits}, which lies beside its table. */
+/**
+ * The rows of one series in {@code deltaload_commits}, which lies beside its table. Without a
+ * series column, those of all the feed's series count: {@code a} and {@code A} name the same table,
+ * and each must notice that the other has written to it.
+ */
 final class Commits {
   private static final int KEPT = 100;
   private static final List<NewColumn> COLUMNS =
@@ -134,22 +138,35 @@ final class Commits {
       return List.of();
     }
     String query =
-        "SELECT %s FROM %s WHERE %s = ? AND %s = ? AND (%5$s = ? OR %5$s IS NULL)"
+        "SELECT %s FROM %s WHERE %s = ? AND %s = ?"
             .formatted(
                 COLUMNS.stream().map(column -> quoted(column.name())).collect(joining(", ")),
                 sql(),
                 quoted("feed"),
-                quoted("table_name"),
-                quoted("series"));
-    return session.list(query, this::read, owner.get(0), owner.get(2), owner.get(1)).stream()
+                quoted("table_name"));
+    List<Optional<Commit>> rows =
+        isShared()
+            ? session.list(
+                query + " AND (%1$s = ? OR %1$s IS NULL)".formatted(quoted("series")),
+                this::read,
+                owner.get(0),
+                owner.get(2),
+                owner.get(1))
+            : session.list(query, this::read, owner.get(0), owner.get(2));
+    return rows.stream()
         .flatMap(Optional::stream)
         .sorted(Comparator.comparingLong(Commit::seq).reversed())
         .toList();
   }
 
+  private boolean isShared() {
+    return plan.stamps.containsKey(Stamp.SERIES);
+  }
+
   /** Empty for a row that only the database's collation takes for ours. */
   private Optional<Commit> read(ResultSet row) throws SQLException {
-    if (!owner.equals(List.of(text(row, 2), text(row, 3), text(row, 4)))) {
+    if (!owner.equals(
+        List.of(text(row, 2), isShared() ? text(row, 3) : owner.get(1), text(row, 4)))) {
       return Optional.empty();
     }
     List<String> supplied =
