@@ -62,17 +62,18 @@ final class Decryption {
   }
 
   void run(String name, InputStream from, OutputStream to) throws IOException {
-    Ciphertext in = new Ciphertext(from);
     TaggedOutputStream out = new TaggedOutputStream(to);
     MessageMetadata message;
-    try {
-      message = read(new BufferedInputStream(in, BUFFER), out);
-    } catch (IOException | PGPException | RuntimeException e) {
+    try (Ciphertext in = new Ciphertext(from)) {
+      try {
+        message = read(new BufferedInputStream(in.bytes(), BUFFER), out);
+      } catch (IOException | PGPException | RuntimeException e) {
+        in.rethrowFailure();
+        out.throwIfCauseOf(e);
+        throw e instanceof DeltaloadException known ? known : explain(name, e);
+      }
       in.rethrowFailure();
-      out.throwIfCauseOf(e);
-      throw e instanceof DeltaloadException known ? known : explain(name, e);
     }
-    in.rethrowFailure();
     if (!message.isEncrypted()) {
       throw DeltaloadException.badData(
           name + ": is not encrypted. Ask its sender to encrypt it, or remove 'decrypt'.");

@@ -7,12 +7,12 @@ import org.bouncycastle.bcpg.SymmetricKeyAlgorithmTags;
 import org.bouncycastle.openpgp.PGPException;
 import org.bouncycastle.openpgp.PGPSessionKey;
 import org.bouncycastle.openpgp.api.bc.BcOpenPGPImplementation;
+import org.bouncycastle.openpgp.operator.PGPContentVerifierBuilder;
 import org.bouncycastle.openpgp.operator.PGPContentVerifierBuilderProvider;
 import org.bouncycastle.openpgp.operator.PGPDataDecryptor;
 import org.bouncycastle.openpgp.operator.SessionKeyDataDecryptorFactory;
 import org.bouncycastle.openpgp.operator.bc.BcSessionKeyDataDecryptorFactory;
 import org.bouncycastle.openpgp.operator.jcajce.JcaPGPContentVerifierBuilderProvider;
-import org.bouncycastle.openpgp.operator.jcajce.JceSessionKeyDataDecryptorFactoryBuilder;
 
 /**
  * Bouncy Castle's algorithms, but Java's own for the common ones that touch every byte of a file:
@@ -36,9 +36,7 @@ final class Primitives extends BcOpenPGPImplementation {
       public PGPDataDecryptor createDataDecryptor(boolean integrity, int cipher, byte[] key)
           throws PGPException {
         return integrity && CIPHERS.contains(cipher)
-            ? new JceSessionKeyDataDecryptorFactoryBuilder()
-                .build(session)
-                .createDataDecryptor(true, cipher, key)
+            ? new AesDecryptor(key)
             : super.createDataDecryptor(integrity, cipher, key);
       }
     };
@@ -47,10 +45,11 @@ final class Primitives extends BcOpenPGPImplementation {
   @Override
   public PGPContentVerifierBuilderProvider pgpContentVerifierBuilderProvider() {
     PGPContentVerifierBuilderProvider others = super.pgpContentVerifierBuilderProvider();
-    return (signature, hash) ->
-        (SIGNATURES.contains(signature) && HASHES.contains(hash)
-                ? new JcaPGPContentVerifierBuilderProvider()
-                : others)
-            .get(signature, hash);
+    return (signature, hash) -> {
+      boolean common = SIGNATURES.contains(signature) && HASHES.contains(hash);
+      PGPContentVerifierBuilder builder =
+          (common ? new JcaPGPContentVerifierBuilderProvider() : others).get(signature, hash);
+      return key -> new ParallelVerifier(builder.build(key));
+    };
   }
 }

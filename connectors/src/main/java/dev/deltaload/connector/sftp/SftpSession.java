@@ -22,6 +22,7 @@ import org.apache.sshd.sftp.client.SftpClient.DirEntry;
 import org.apache.sshd.sftp.client.SftpClient.OpenMode;
 import org.apache.sshd.sftp.client.SftpClientFactory;
 import org.apache.sshd.sftp.client.extensions.openssh.OpenSSHFsyncExtension;
+import org.apache.sshd.sftp.client.extensions.openssh.OpenSSHLimitsExtension;
 import org.apache.sshd.sftp.client.impl.AbstractSftpClient;
 import org.apache.sshd.sftp.client.impl.SftpInputStreamAsync;
 import org.apache.sshd.sftp.common.SftpConstants;
@@ -31,7 +32,10 @@ import org.jspecify.annotations.Nullable;
 /** One SFTP connection. */
 public final class SftpSession implements Session {
   /** The most that every server gives in one reply. */
-  private static final int REQUEST_SIZE = 32 << 10;
+  private static final int USUAL_REPLY = 32 << 10;
+
+  /** Fewer requests cost less. Beyond this, their buffers cost more than that saves. */
+  private static final int LARGEST_REPLY = 128 << 10;
 
   private final SshClient client;
   private final SftpClient sftp;
@@ -82,12 +86,19 @@ public final class SftpSession implements Session {
   @Override
   public InputStream read(String path, StoredFile version, long offset) throws IOException {
     try {
+      int size = version.size() > LARGEST_REPLY ? replySize() : USUAL_REPLY;
       CloseableHandle handle = sftp.open(path, OpenMode.Read);
       return new SftpInputStreamAsync(
-          (AbstractSftpClient) sftp, REQUEST_SIZE, offset, version.size(), path, handle, true);
+          (AbstractSftpClient) sftp, size, offset, version.size(), path, handle, true);
     } catch (SftpException e) {
       throw explain(e);
     }
+  }
+
+  private int replySize() throws IOException {
+    OpenSSHLimitsExtension server = sftp.getExtension(OpenSSHLimitsExtension.class);
+    long offered = server.isSupported() ? server.limits().maxReadLength : 0;
+    return offered > 0 ? (int) Math.min(offered, LARGEST_REPLY) : USUAL_REPLY;
   }
 
   @Override

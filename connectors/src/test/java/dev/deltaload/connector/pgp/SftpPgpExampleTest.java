@@ -62,8 +62,7 @@ class SftpPgpExampleTest {
     }
   }
 
-  private static void makeKey(String owner, String passphrase, Path secret, Path open)
-      throws Exception {
+  static void makeKey(String owner, String passphrase, Path secret, Path open) throws Exception {
     OpenPGPKey key = new PGPainless().generateKey().modernKeyRing(owner, passphrase);
     Files.writeString(secret, key.toAsciiArmoredString());
     Files.writeString(open, key.toCertificate().toAsciiArmoredString());

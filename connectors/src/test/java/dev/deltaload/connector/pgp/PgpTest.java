@@ -1,0 +1,121 @@
+package dev.deltaload.connector.pgp;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.deltaload.feed.config.DecryptConfig;
+import dev.deltaload.feed.config.EncryptConfig;
+import dev.deltaload.feed.config.SignConfig;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.SequenceInputStream;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.commons.io.input.BrokenInputStream;
+import org.apache.commons.io.input.ProxyInputStream;
+import org.apache.commons.io.output.BrokenOutputStream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Messages that are longer than the buffers between the threads of a decryption. */
+class PgpTest {
+  private static final int LONG = 2 * Relay.MOST_CHUNKS * Relay.CHUNK + 7;
+
+  private static Path secret;
+  private static Path open;
+
+  @BeforeAll
+  static void makeKey(@TempDir Path folder) throws Exception {
+    secret = folder.resolve("secret.asc");
+    open = folder.resolve("public.asc");
+    SftpPgpExampleTest.makeKey("us", null, secret, open);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1, Relay.CHUNK - 1, Relay.CHUNK, Relay.CHUNK + 1, LONG})
+  void everyByteArrivesAndIsVerified(int size) throws IOException {
+    ByteArrayOutputStream back = new ByteArrayOutputStream();
+    decrypt(new ByteArrayInputStream(message(size)), back);
+
+    assertThat(Arrays.mismatch(back.toByteArray(), content(size))).isEqualTo(-1);
+  }
+
+  @Test
+  void anAlteredOrShortenedMessageIsRefused() throws IOException {
+    byte[] whole = message(LONG);
+    for (int at : new int[] {1000, whole.length / 2, whole.length - 30, whole.length - 1}) {
+      byte[] altered = whole.clone();
+      altered[at] ^= 1;
+      for (byte[] harmed : new byte[][] {altered, Arrays.copyOf(whole, at)}) {
+        assertThatThrownBy(
+                () -> decrypt(new ByteArrayInputStream(harmed), OutputStream.nullOutputStream()))
+            .hasMessageContaining("a.pgp: is damaged, cut off or altered");
+      }
+    }
+  }
+
+  @Test
+  void aBrokenSourceIsNotTakenForADamagedOrAWholeMessage() throws IOException {
+    byte[] whole = message(LONG);
+    for (int at : new int[] {0, whole.length / 2, whole.length}) {
+      for (Exception failure : new Exception[] {new EOFException(), new IllegalStateException()}) {
+        InputStream source =
+            new SequenceInputStream(
+                new ByteArrayInputStream(whole, 0, at), new BrokenInputStream(failure));
+        assertThatThrownBy(() -> decrypt(source, OutputStream.nullOutputStream()))
+            .isSameAs(failure);
+      }
+    }
+  }
+
+  @Test
+  void aFullDiskIsPassedOnOnceNothingReadsTheSourceAnyMore() throws IOException {
+    AtomicInteger reading = new AtomicInteger();
+    InputStream slow =
+        new ProxyInputStream(new ByteArrayInputStream(message(LONG))) {
+          @Override
+          public int read(byte[] into, int offset, int length) throws IOException {
+            reading.incrementAndGet();
+            LockSupport.parkNanos(Duration.ofMillis(500).toNanos());
+            reading.decrementAndGet();
+            return in.read(into, offset, length);
+          }
+        };
+    IOException full = new IOException("No space left on device");
+
+    assertThatThrownBy(() -> decrypt(slow, new BrokenOutputStream(() -> full))).isSameAs(full);
+    assertThat(reading).hasValue(0);
+  }
+
+  private static byte[] content(int size) {
+    byte[] content = new byte[size];
+    new Random(size).nextBytes(content);
+    return content;
+  }
+
+  private static byte[] message(int size) throws IOException {
+    ByteArrayOutputStream message = new ByteArrayOutputStream();
+    new Pgp()
+        .encrypt(
+            new EncryptConfig(open, false),
+            new SignConfig(secret, null, false),
+            new ByteArrayInputStream(content(size)),
+            message);
+    return message.toByteArray();
+  }
+
+  private static void decrypt(InputStream from, OutputStream to) throws IOException {
+    new Pgp().decrypt(new DecryptConfig(secret, null, open), "a.pgp", from, to);
+  }
+}
