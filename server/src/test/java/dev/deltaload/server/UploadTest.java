@@ -38,6 +38,11 @@ class UploadTest {
                 source: {folder: inbox, match: "*.csv"}
                 mode: changes
                 target: {table: orders, mode: append}
+              prices:
+                source: {folder: prices, match: "*.csv"}
+                mode: changes
+                key: [id]
+                target: {table: prices}
               stock:
                 source: {folder: stock, match: "*.csv", trigger: "flags/{stem}.ok"}
                 target: {folder: outbox}
@@ -84,6 +89,20 @@ class UploadTest {
     site.post("/api/feeds/orders/runs?wait", "");
     site.load("orders", "a.csv", "id\n2\n");
     assertThat(site.query("SELECT id FROM orders")).containsExactly("1", "2");
+  }
+
+  @Test
+  void norAreTheDeletesThatComeWithThem() throws Exception {
+    site.load("prices", "a.csv", "id\n1\n2\n3\n");
+    site.upload("prices", "b-deleted.csv", "id\n1\n");
+    assertThat(site.upload("prices", "b-deleted.csv", "id\n1\n").status()).isEqualTo(200);
+    assertThat(site.upload("prices", "b-deleted.csv", "id\n2\n").status()).isEqualTo(409);
+
+    site.load("prices", "b-delta.csv", "id\n4\n");
+    assertThat(site.upload("prices", "b-deleted.csv", "id\n2\n").status()).isEqualTo(200);
+    assertThat(site.upload("prices", "b-deleted.csv", "id\n3\n").status()).isEqualTo(409);
+    site.load("prices", "b-delta.csv", "id\n5\n");
+    assertThat(site.query("SELECT id FROM prices ORDER BY id")).containsExactly("3", "4", "5");
   }
 
   @Test

@@ -13,6 +13,7 @@ import io.javalin.http.NotFoundResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
 import java.util.regex.Pattern;
 
 /** A feed's source folder. A name from a request reaches it only through here. */
@@ -34,7 +35,7 @@ record Inbox(Config config, String name, FeedConfig feed, InboxConfig settings) 
   }
 
   /** Whether a file is one to load, rather than a trigger or the deletes of another. */
-  boolean isData(String file) {
+  private boolean isData(String file) {
     return new Names(feed).read(file, Instant.EPOCH).isPresent();
   }
 
@@ -45,7 +46,7 @@ record Inbox(Config config, String name, FeedConfig feed, InboxConfig settings) 
           "A file's name has up to %d bytes, no /, \\ or :, and no dot at its start."
               .formatted(LONGEST_NAME));
     }
-    if (isData(file) || isDeletes(file)) {
+    if (hasRecords(file)) {
       return Store.join(settings.folder(), file);
     }
     String trigger = settings.trigger();
@@ -61,11 +62,18 @@ record Inbox(Config config, String name, FeedConfig feed, InboxConfig settings) 
         "%s would not take '%s'. Name the file like %s.".formatted(name, file, settings.match()));
   }
 
-  private boolean isDeletes(String file) {
+  /** The names of the files of changes whose deleted records a file may hold. Mostly none. */
+  List<String> companions(String file) {
     FileName parts = FileName.of(file);
-    return feed.mode() == FeedConfig.Mode.CHANGES
-        && parts.isDeleted()
-        && isData(parts.stem().replaceFirst("-deleted$", "") + parts.extension());
+    FileName plain = new FileName(parts.stem().replaceFirst("-deleted$", ""), parts.extension());
+    return feed.mode() == FeedConfig.Mode.CHANGES && parts.isDeleted() && isData(plain.toString())
+        ? List.of(plain.toString(), plain.delta().toString())
+        : List.of();
+  }
+
+  /** Whether a file holds records, as a trigger does not. */
+  boolean hasRecords(String file) {
+    return isData(file) || !companions(file).isEmpty();
   }
 
   /** A file to load at once. */

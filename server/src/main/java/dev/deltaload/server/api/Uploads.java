@@ -5,6 +5,7 @@ import dev.deltaload.DeltaloadException;
 import dev.deltaload.feed.disk.Checksums;
 import dev.deltaload.feed.disk.Disk;
 import dev.deltaload.feed.inspect.Inspection;
+import dev.deltaload.feed.ledger.Run;
 import dev.deltaload.feed.store.Store;
 import dev.deltaload.feed.store.StoredFile;
 import dev.deltaload.feed.store.Stores;
@@ -21,8 +22,10 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.IOUtils;
 
@@ -87,8 +90,7 @@ final class Uploads {
   private boolean publish(Inbox inbox, String name, String place, Path draft) throws IOException {
     try (Store store = Stores.open(inbox.config(), inbox.feed().source().connection(), Disk.REAL)) {
       StoredFile old = store.find(place).orElse(null);
-      boolean data = inbox.isData(name);
-      if (old != null && data) {
+      if (old != null && inbox.hasRecords(name)) {
         if (old.size() == Files.size(draft) && checksum(store, place) == Checksums.of(draft)) {
           return false;
         }
@@ -119,25 +121,26 @@ final class Uploads {
 
   /** A later snapshot says all that an earlier one did. No other kind of file does. */
   private void refuseToLose(Inbox inbox, StoredFile old) {
-    if (inbox.feed().takesSnapshots()) {
-      return;
+    if (!inbox.feed().takesSnapshots() && !wasTaken(inbox, old)) {
+      throw new ConflictResponse(
+          "Another '" + old.name() + "' is not loaded yet. Run the feed, or choose another name.");
     }
+  }
+
+  /** The ledger does not name a file of deletes, but the run of its changes takes it along. */
+  private boolean wasTaken(Inbox inbox, StoredFile file) {
     try (Inspection inspection = operations.inspect()) {
-      if (inspection
-          .history()
-          .lastOfFile(inbox.name(), old.name())
-          .filter(
-              run ->
-                  run.finished() != null
-                      && run.exitCode() != DeltaloadException.Kind.OUTSIDE.exitCode())
-          .map(run -> run.origin().source())
-          .filter(old::hasSizeAndTimeOf)
-          .isEmpty()) {
-        throw new ConflictResponse(
-            "Another '"
-                + old.name()
-                + "' is not loaded yet. Run the feed, or choose another name.");
-      }
+      Function<String, Optional<Run>> runOf =
+          name -> inspection.history().lastOfFile(inbox.name(), name).filter(Uploads::hasReadIt);
+      return runOf.apply(file.name()).map(run -> run.origin().source()).stream()
+              .anyMatch(file::hasSizeAndTimeOf)
+          || inbox.companions(file.name()).stream()
+              .flatMap(name -> runOf.apply(name).stream())
+              .anyMatch(run -> !run.started().isBefore(file.modified()));
     }
+  }
+
+  private static boolean hasReadIt(Run run) {
+    return run.finished() != null && run.exitCode() != DeltaloadException.Kind.OUTSIDE.exitCode();
   }
 }
