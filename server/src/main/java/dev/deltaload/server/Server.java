@@ -71,7 +71,8 @@ public final class Server implements AutoCloseable {
       parts.push(web::stop);
       ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
       Future<?> unused =
-          timer.scheduleWithFixedDelay(scheduler::tick, 0, TICK_MILLIS, MILLISECONDS);
+          timer.scheduleWithFixedDelay(
+              () -> tick(scheduler, settings.log()), 0, TICK_MILLIS, MILLISECONDS);
       // Requests are answered until the last run is over, and the last tick notes its slot.
       parts.push(scheduler::tick);
       parts.push(dispatcher::close);
@@ -82,8 +83,17 @@ public final class Server implements AutoCloseable {
     }
   }
 
+  /** A timer drops a task that throws, as any may while a run has used up the heap. */
+  private static void tick(Scheduler scheduler, Consumer<String> log) {
+    try {
+      scheduler.tick();
+    } catch (RuntimeException | OutOfMemoryError e) {
+      log.accept("The schedule met " + e + ", and goes on.");
+    }
+  }
+
   private static Dispatcher dispatcher(Feeds feeds, Settings settings) {
-    long heap = settings.memory().bytes() - OVERHEAD;
+    long heap = Math.min(settings.memory().bytes() - OVERHEAD, Runtime.getRuntime().maxMemory());
     int wanted = Math.min(settings.server().parallel(), feeds.config().feeds().size());
     int lanes = (int) Math.max(1, Math.min(wanted, heap / SMALLEST_SHARE));
     Feeds lane = feeds.withBudget(settings.threads(), new ByteSize(heap / lanes + OVERHEAD));

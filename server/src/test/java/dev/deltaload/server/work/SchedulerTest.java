@@ -18,6 +18,7 @@ import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -83,6 +84,27 @@ class SchedulerTest {
     assertThat(at("3H59M")).isEmpty();
     assertThat(at("4H")).containsExactly("a loaded");
     assertThat(untilNext("a")).isEqualTo(Duration.ofDays(1));
+  }
+
+  @Test
+  void theScheduleOutlivesAFullHeap() throws Exception {
+    AtomicBoolean full = new AtomicBoolean();
+    InstantSource time =
+        () -> {
+          if (full.getAndSet(false)) {
+            throw new OutOfMemoryError();
+          }
+          return now;
+        };
+    drop("inbox/products_1.csv", "sku\n1\n");
+    String yaml = Site.PRODUCTS.replace("1h", "0s") + "    schedule: '0 4 * * *'\n";
+    try (Site site = new Site(folder, yaml, Site.TOKENS, time.withZone(ZoneOffset.UTC))) {
+      full.set(true);
+      Site.await("the fault", () -> !full.get());
+      now = MIDNIGHT.plus(Duration.ofHours(4));
+      Site.await("the run", () -> site.log.toString().contains("loaded"));
+      assertThat(site.log.get(0)).contains("OutOfMemoryError");
+    }
   }
 
   @Test
