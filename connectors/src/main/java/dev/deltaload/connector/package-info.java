@@ -1,4 +1,4 @@
-/** Hands the remote stores to the feeds. No library is loaded before a feed needs it. */
+/** Hands remote stores and services to the feeds. No library is loaded before one needs it. */
 @NullMarked
 package dev.deltaload.connector;
 

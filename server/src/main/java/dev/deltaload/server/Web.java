@@ -23,6 +23,7 @@ import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.SecureRequestCustomizer;
@@ -73,13 +74,9 @@ final class Web {
     } catch (RuntimeException e) {
       throw DeltaloadException.outside(
           "Cannot listen on %s, port %d: %s. Choose another with --host or --port."
-              .formatted(config.host(), config.port(), rootCause(e).getMessage()),
+              .formatted(config.host(), config.port(), ExceptionUtils.getRootCause(e).getMessage()),
           e);
     }
-  }
-
-  private static Throwable rootCause(Throwable error) {
-    return error.getCause() == null ? error : rootCause(error.getCause());
   }
 
   private static HttpConnectionFactory protocol(HttpConfiguration http) {

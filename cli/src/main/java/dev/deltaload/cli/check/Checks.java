@@ -8,9 +8,7 @@ import dev.deltaload.feed.config.DecryptConfig;
 import dev.deltaload.feed.config.FeedConfig;
 import dev.deltaload.feed.config.InboxConfig;
 import dev.deltaload.feed.config.OutboxConfig;
-import dev.deltaload.feed.deliver.Target;
 import dev.deltaload.feed.deliver.TargetContext;
-import dev.deltaload.feed.deliver.TargetProvider;
 import dev.deltaload.feed.disk.Disk;
 import dev.deltaload.feed.jdbc.Address;
 import dev.deltaload.feed.jdbc.Session;
@@ -148,8 +146,8 @@ final class Checks {
   }
 
   private static void service(TargetContext context) {
-    try (Target target = TargetProvider.find(context)) {
-      ((ServiceTarget) target).check();
+    try (ServiceTarget target = ServiceTarget.open(context)) {
+      target.check();
     }
   }
 

@@ -2,6 +2,7 @@ package dev.deltaload.connector.net;
 
 import dev.deltaload.DeltaloadException.Kind;
 import java.io.IOException;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A failure that would only happen again if it were retried. Its message has cause and remedy. */
@@ -29,11 +30,6 @@ public final class Refusal extends IOException {
 
   /** The refusal behind a failure, however a library has wrapped it, or else null. */
   public static @Nullable Refusal behind(Throwable failure) {
-    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-      if (cause instanceof Refusal refusal) {
-        return refusal;
-      }
-    }
-    return null;
+    return ExceptionUtils.throwableOfType(failure, Refusal.class);
   }
 }

@@ -18,6 +18,7 @@ import java.nio.channels.UnresolvedAddressException;
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeoutException;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** Tries a call again, after ever longer pauses, until it works or is refused for good. */
 public final class Retry {
@@ -80,7 +81,6 @@ public final class Retry {
   }
 
   private static String reason(Throwable failure) {
-    Throwable cause = failure.getCause();
     if (failure instanceof UnknownHostException || failure instanceof UnresolvedAddressException) {
       return "the host's name is not known";
     } else if (failure instanceof SocketTimeoutException
@@ -89,10 +89,10 @@ public final class Retry {
         || failure instanceof TimeoutException) {
       return "no answer within the timeout";
     } else if (failure instanceof ConnectException
-        && !(cause != null && cause.getCause() instanceof UnresolvedAddressException)
-        && !(cause instanceof UnresolvedAddressException)) {
+        && ExceptionUtils.indexOfType(failure, UnresolvedAddressException.class) < 0) {
       return "no connection could be made";
     }
+    Throwable cause = failure.getCause();
     return cause != null
         ? reason(cause)
         : requireNonNullElse(failure.getMessage(), "the connection broke");

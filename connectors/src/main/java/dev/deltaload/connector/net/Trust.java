@@ -20,6 +20,7 @@ import javax.net.ssl.SSLEngine;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509ExtendedTrustManager;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a server's certificate as Java does, or against one fingerprint, and says what to do. */
@@ -79,13 +80,9 @@ public final class Trust extends X509ExtendedTrustManager {
       try {
         byAuthorities.run();
       } catch (CertificateException e) {
-        Throwable why = e;
-        while (why.getCause() != null) {
-          why = why.getCause();
-        }
         throw distrust(
             "the server's certificate is not trusted (%s). If its owner confirms it, add"
-                    .formatted(why.getMessage())
+                    .formatted(ExceptionUtils.getRootCause(e).getMessage())
                 + " 'fingerprint: %s', or name its authority's PEM file as 'certificate'."
                     .formatted(shown));
       }

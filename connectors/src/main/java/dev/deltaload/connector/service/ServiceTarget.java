@@ -53,7 +53,7 @@ public final class ServiceTarget implements Target {
   }
 
   /** Checks the settings. Nothing is sent yet. */
-  public static Target open(TargetContext context) {
+  public static ServiceTarget open(TargetContext context) {
     try {
       return new ServiceTarget(context);
     } catch (DeltaloadException e) {

@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 
 /** Prometheus metrics. They come from the ledger, so they outlive a restart and count every run. */
 record Metrics(Operations operations) {
@@ -72,7 +73,7 @@ record Metrics(Operations operations) {
     }
 
     long of(ToLongFunction<History.Totals> part, Status... statuses) {
-      List<String> labels = List.of(statuses).stream().map(Status::label).toList();
+      List<String> labels = Stream.of(statuses).map(Status::label).toList();
       return byStatus.stream().filter(t -> labels.contains(t.status())).mapToLong(part).sum();
     }
   }
