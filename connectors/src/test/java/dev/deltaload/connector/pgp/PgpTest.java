@@ -93,8 +93,9 @@ class PgpTest {
           }
         };
     IOException full = new IOException("No space left on device");
+    OutputStream disk = new BrokenOutputStream(method -> full);
 
-    assertThatThrownBy(() -> decrypt(slow, new BrokenOutputStream(() -> full))).isSameAs(full);
+    assertThatThrownBy(() -> decrypt(slow, disk)).isSameAs(full);
     assertThat(reading).hasValue(0);
   }
 
