@@ -84,7 +84,7 @@ final class ChangesSink implements Sink {
     }
 
     private void wholeRecord(Cursor record, boolean deleted) {
-      List<String> columns = record.file().columns().names();
+      List<String> columns = Fields.columns(record).names();
       for (int i = 0; i < columns.size(); i++) {
         String value = record.value(i);
         if (value != null && !keyColumns.contains(columns.get(i))) {

@@ -3,6 +3,7 @@ package dev.deltaload.diff;
 import dev.deltaload.Change;
 import dev.deltaload.engine.Difference;
 import dev.deltaload.engine.Sink;
+import dev.deltaload.format.tree.TreeCursor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -16,7 +17,7 @@ final class Sinks {
 
   private Sinks() {}
 
-  /** Gives each sink the changes that pass a filter. */
+  /** Gives each sink the changes that pass a filter. A malformed record fails, wanted or not. */
   static Sink all(List<Sink> sinks, @Nullable Predicate<Change> filter) {
     return () -> {
       Sink.Batch[] batches = new Sink.Batch[sinks.size()];
@@ -26,6 +27,9 @@ final class Sinks {
       return new Sink.Batch() {
         @Override
         public int add(Difference difference) {
+          if (difference.record() instanceof TreeCursor record) {
+            record.check();
+          }
           int bytes = 0;
           if (filter == null || filter.test(difference.toChange())) {
             for (Sink.Batch batch : batches) {

@@ -1,6 +1,7 @@
 package dev.deltaload.diff;
 
 import static dev.deltaload.diff.TextPair.delta;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -67,6 +68,36 @@ class JsonDiffTest {
       assertThat(diff.key("k").run().changed()).isEqualTo(differs ? 1 : 0);
       assertThat(diff.key().run().added()).isEqualTo(differs ? 1 : 0);
     }
+  }
+
+  @Test
+  void aDeletedLineIsCheckedAndShowsItsFields() {
+    Summary summary =
+        lines
+            .diff(MANY + "{\"k\":\"A\",\"gone\":1}", "{\"k\":\"B\",\"v\":1}")
+            .key("k")
+            .deltaTo(new ByteArrayOutputStream())
+            .run();
+    assertThat(summary.columnsRemoved()).containsExactly("gone");
+    assertThatThrownBy(() -> delta(lines.diff(MANY + "{\"k\":\"A\",\"v\":oops}", "").key("k")))
+        .hasMessageStartingWith("old.jsonl:3001: not JSON");
+  }
+
+  @Test
+  void aNestedKeyIsListedRightlyWhileLateFieldsTurnUp() {
+    String many = MANY.replaceAll("(\"K\\d+\")", "{\"n\":$1}");
+    ByteArrayOutputStream changes = new ByteArrayOutputStream();
+
+    delta(
+        lines
+            .diff("", many + "{\"k\":{\"n\":\"A\"},\"late\":\"B\"}")
+            .key("k.n")
+            .changesTo(changes));
+
+    assertThat(changes.toString(UTF_8).lines())
+        .last()
+        .asString()
+        .contains("\"key\":{\"k.n\":\"A\"}", "\"late\":{\"old\":null,\"new\":\"B\"}");
   }
 
   @Test

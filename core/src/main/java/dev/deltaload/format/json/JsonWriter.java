@@ -3,7 +3,6 @@ package dev.deltaload.format.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.deltaload.Change;
-import dev.deltaload.DeltaloadException;
 import dev.deltaload.Row;
 import dev.deltaload.engine.Cursor;
 import dev.deltaload.format.RecordWriter;
@@ -75,12 +74,7 @@ public abstract class JsonWriter implements RecordWriter {
   }
 
   private void copy(TreeCursor record, List<Node> members, Bytes out) {
-    record.check();
-    if (opColumn != null && record.file().columns().contains(opColumn)) {
-      throw DeltaloadException.usage(
-          "%s: already has a field '%s'. Give --op-column another name."
-              .formatted(record.file().name(), opColumn));
-    }
+    record.file().checkFree(opColumn);
     byte[] bytes = record.bytes();
     int from = record.from();
     int to = from + record.length();

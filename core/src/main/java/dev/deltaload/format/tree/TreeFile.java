@@ -70,7 +70,8 @@ public abstract class TreeFile implements SnapshotFile {
     }
   }
 
-  protected final void checkFree(@Nullable String opColumn) {
+  /** Fails if an operation column would stand beside a field of its name. */
+  public final void checkFree(@Nullable String opColumn) {
     if (opColumn != null && columns.contains(opColumn)) {
       throw DeltaloadException.usage(
           "%s: already has a field '%s'. Give --op-column another name."
