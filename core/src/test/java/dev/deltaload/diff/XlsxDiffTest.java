@@ -14,8 +14,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.dhatim.fastexcel.Workbook;
 import org.dhatim.fastexcel.Worksheet;
@@ -57,6 +59,24 @@ class XlsxDiffTest {
       throws IOException {
     Input file = handMade(format, "", "<row><c s='1' t='" + type + "'>" + cell + "</c></row>");
     assertThat(TextPair.rows(file).get(0).get(0)).isEqualTo(value);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          <sheets>    | <sheet name='S' id='s'/> | 10001    | has more than 10000 sheets
+          <cellXfs>   | <xf/>                    | 100001   | has more than 100000 cell styles
+          <worksheet> | <a>                      | 1001     | has more than 1000 levels of nesting
+          <v>         | 1234567890               | 3400000  | a row or a text is larger than 32m
+          """)
+  void refusesAPartThatWouldFillTheMemory(String tag, String piece, int times, String message)
+      throws IOException {
+    String row = "<row><c><v>1</v></c></row>";
+    Input file = handMade("0", "", row, part -> part.replace(tag, tag + piece.repeat(times)));
+    assertThatThrownBy(() -> TextPair.rows(file)).hasMessageStartingWith("a.xlsx: " + message);
   }
 
   @Test
@@ -154,6 +174,11 @@ class XlsxDiffTest {
 
   /** A workbook with no header, in which style 1 has a given number format. */
   private Input handMade(String format, String properties, String rows) throws IOException {
+    return handMade(format, properties, rows, part -> part);
+  }
+
+  private Input handMade(String format, String properties, String rows, UnaryOperator<String> edit)
+      throws IOException {
     Map<String, String> parts =
         Map.of(
             "[Content_Types].xml",
@@ -170,8 +195,10 @@ class XlsxDiffTest {
                 .formatted(format),
             "xl/s.xml",
             "<worksheet><sheetData>" + rows + "</sheetData></worksheet>");
+    Map<String, String> edited = new HashMap<>(parts);
+    edited.replaceAll((name, part) -> edit.apply(part));
     return new TextPair(folder, "xlsx")
         .with(ReadOptions.builder().noHeader(true))
-        .save("a", PackedInputTest.zip(parts));
+        .save("a", PackedInputTest.zip(edited));
   }
 }

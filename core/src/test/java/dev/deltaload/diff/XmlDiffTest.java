@@ -68,6 +68,23 @@ class XmlDiffTest {
   }
 
   @Test
+  void refusesADocumentOfEverNewNames() {
+    StringBuilder document = new StringBuilder("<r>");
+    for (int i = 0; i < 50_000; i++) {
+      document.append("<i><m><a").append(i).append("/></m></i>");
+    }
+    assertThatThrownBy(() -> xml.rows(document + "</r>"))
+        .hasMessageStartingWith("new.xml:1: the XML has more than 50000 different names");
+  }
+
+  @Test
+  void refusesAnOperationColumnThatADeletedRecordHas() {
+    Diff diff = xml.diff("<r><i id='1' op='x'/></r>", "<r><i id='2'/></r>").key("@id");
+    assertThatThrownBy(() -> TextPair.delta(diff.opColumn("op")))
+        .hasMessage("old.xml: already has a field '@op'. Give --op-column another name.");
+  }
+
+  @Test
   void equalBytesInAnotherNamespaceAreAChange() {
     String items = "<r xmlns:p='%s'><i id='1'><p:a>1</p:a></i></r>";
     assertThat(xml.diff(items.formatted("u"), items.formatted("v")).key("@id").run().changed())

@@ -4,13 +4,15 @@ import dev.deltaload.io.Content;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.function.Supplier;
+import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.ProxyInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A parser's input. It fails once the parser is more than a record's size past the last {@link
- * #hold}. A parser keeps a name or an attribute whole, at several times its size, so in a file a
- * long one is measured first, and a small heap can refuse it.
+ * #hold}. A parser keeps a name or a text whole, at several times its size, so a second stream
+ * measures a long one first, and a small heap can refuse it.
  */
 public final class Leash extends ProxyInputStream {
   /** More than any parser reads ahead. */
@@ -19,29 +21,28 @@ public final class Leash extends ProxyInputStream {
   /** How far the parser may go unmeasured. */
   private static final int STRIDE = 1 << 19;
 
+  private final Supplier<InputStream> source;
   private final int limit;
-  private final @Nullable Content content;
   private final char mark;
+  private @Nullable InputStream scout;
   private long position;
   private long held;
+  private long scouted;
   private long measured;
 
-  public Leash(InputStream in, int limit) {
-    this(in, null, 0, limit, '\0');
-  }
-
-  /** Takes a mark that no name or attribute holds, unless after a backslash. */
-  public Leash(Content content, long from, int limit, char mark) {
-    this(content.stream(from), content, from, limit, mark);
-  }
-
-  private Leash(InputStream in, @Nullable Content content, long from, int limit, char mark) {
-    super(new BufferedInputStream(in, 1 << 17));
-    this.content = content;
+  /**
+   * Takes a way to read the bytes from their start, and a mark that no name or attribute holds,
+   * unless after a backslash.
+   */
+  public Leash(Supplier<InputStream> source, int limit, char mark) {
+    super(new BufferedInputStream(source.get(), 1 << 17));
+    this.source = source;
     this.limit = limit;
     this.mark = mark;
-    this.position = from;
-    this.held = from;
+  }
+
+  public Leash(Content content, long from, int limit, char mark) {
+    this(() -> content.stream(from), limit, mark);
   }
 
   /** Allows a record's size from here on. */
@@ -52,8 +53,8 @@ public final class Leash extends ProxyInputStream {
   @Override
   protected void afterRead(int count) throws IOException {
     position += Math.max(count, 0);
-    if (content != null && position > Math.max(held, measured) + STRIDE) {
-      measured = nextMark(content);
+    if (position > Math.max(held, measured) + STRIDE) {
+      measured = nextMark();
     }
     if (Math.max(position, measured) > end()) {
       throw Fault.tooLarge(limit);
@@ -64,20 +65,28 @@ public final class Leash extends ProxyInputStream {
     return held + limit + SLACK;
   }
 
-  /** Gives up at the end of the file, or just past the {@link #end} of the leash. */
-  private long nextMark(Content file) {
-    long stop = Math.min(file.size(), end() + 1);
-    long at = position - SLACK;
+  /** Gives up at the end of the bytes, or past the {@link #end} of the leash. */
+  private long nextMark() throws IOException {
+    if (scout == null) {
+      scout = source.get();
+    }
+    scouted += IOUtils.skip(scout, position - SLACK - scouted);
+    byte[] block = new byte[SLACK];
     byte before = 0;
-    while (at < stop) {
-      for (byte b : file.read(at, Math.min(at + SLACK, stop))) {
-        if (b == mark && before != '\\') {
-          return at;
+    for (int count; scouted <= end() && (count = scout.read(block)) >= 0; ) {
+      scouted += count;
+      for (int i = 0; i < count; i++) {
+        if (block[i] == mark && before != '\\') {
+          return scouted - count + i;
         }
-        before = b;
-        at++;
+        before = block[i];
       }
     }
-    return stop;
+    return scouted;
+  }
+
+  @Override
+  public void close() {
+    IOUtils.closeQuietly(in, scout);
   }
 }

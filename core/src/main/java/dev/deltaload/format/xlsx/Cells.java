@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads cells as text. */
 final class Cells {
+  /** Excel allows 65,490. */
+  private static final int MAX_STYLES = 100_000;
+
   private final boolean from1904;
   private final SharedStrings strings;
   private final Map<Integer, NumberFormat> customFormats = new HashMap<>();
@@ -23,7 +26,13 @@ final class Cells {
   Cells(Workbook workbook, SharedStrings strings) throws IOException {
     this.from1904 = workbook.countsFrom1904();
     this.strings = strings;
-    workbook.readPart("styles", this::visitStyle);
+    workbook.readPart(
+        "styles",
+        xml -> {
+          visitStyle(xml);
+          workbook.checkCount(
+              Math.max(styles.size(), customFormats.size()), MAX_STYLES, "cell styles");
+        });
   }
 
   private void visitStyle(XMLStreamReader xml) {

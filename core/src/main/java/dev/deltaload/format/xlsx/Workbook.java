@@ -3,22 +3,24 @@ package dev.deltaload.format.xlsx;
 import static javax.xml.stream.XMLStreamConstants.START_ELEMENT;
 
 import com.fasterxml.aalto.UncheckedStreamException;
+import dev.deltaload.ByteSize;
 import dev.deltaload.Columns;
 import dev.deltaload.DeltaloadException;
 import dev.deltaload.ReadOptions;
 import dev.deltaload.format.pack.Archive;
 import dev.deltaload.format.tree.Fault;
 import dev.deltaload.format.tree.Leash;
+import dev.deltaload.format.xml.Vocabulary;
 import dev.deltaload.format.xml.XmlInput;
 import dev.deltaload.io.Content;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
+import org.codehaus.stax2.XMLStreamReader2;
 import org.jspecify.annotations.Nullable;
 
 /** The parts of a workbook, and which of them is the sheet to read. */
@@ -32,6 +34,10 @@ final class Workbook {
   private record Tab(String name, String part, boolean hidden) {}
 
   private static final String BOOK = "xl/workbook.xml";
+  private static final int MAX_SHEETS = 10_000;
+
+  /** Spreadsheets nest a part's elements about a dozen deep. */
+  private static final int MAX_DEPTH = 1000;
 
   final ReadOptions options;
   final long sizeLimit;
@@ -65,6 +71,7 @@ final class Workbook {
     if (type.endsWith("/worksheet")) {
       partsById.put(attribute(xml, "Id"), part);
     }
+    checkCount(Math.max(partsById.size(), partsByType.size()), MAX_SHEETS, "sheets");
   }
 
   private void visitBook(XMLStreamReader xml) {
@@ -74,6 +81,7 @@ final class Workbook {
       String part = partsById.get(attribute(xml, "id"));
       if (part != null) {
         tabs.add(new Tab(attribute(xml, "name"), part, attribute(xml, "state").endsWith("idden")));
+        checkCount(tabs.size(), MAX_SHEETS, "sheets");
       }
     }
   }
@@ -122,17 +130,28 @@ final class Workbook {
 
   /** Reads to the part's last byte, so that its checksum is verified. */
   private void read(String part, Visitor visitor) throws IOException {
-    try (InputStream in = archive.open(part)) {
-      Leash input = new Leash(in, options.recordLimit());
-      for (XMLStreamReader xml = XmlInput.open(input); xml.hasNext(); input.hold()) {
+    Vocabulary vocabulary = new Vocabulary();
+    try (Leash input = new Leash(() -> archive.open(part), options.recordLimit(), '<')) {
+      for (XMLStreamReader2 xml = XmlInput.open(input); xml.hasNext(); input.hold()) {
         if (xml.next() == START_ELEMENT) {
+          checkCount(xml.getDepth(), MAX_DEPTH, "levels of nesting");
+          checkCount(vocabulary.count(xml), Vocabulary.LIMIT, "different XML names");
           visitor.visit(xml);
         }
       }
-    } catch (Fault e) {
-      throw DeltaloadException.badData(name + ": " + e.getMessage());
+    } catch (Fault tooLarge) {
+      throw error(
+          "a row or a text is larger than %s. If that is right, raise --max-record-size"
+              .formatted(new ByteSize(options.recordLimit())));
     } catch (XMLStreamException | UncheckedStreamException | NumberFormatException e) {
       throw error("the workbook is damaged in " + part + ". Export it again");
+    }
+  }
+
+  /** Fails on more of something than any spreadsheet writes, before it fills the memory. */
+  void checkCount(int count, int limit, String things) {
+    if (count > limit) {
+      throw error("has more than " + limit + " " + things + ". Export the sheet alone, or as CSV");
     }
   }
 

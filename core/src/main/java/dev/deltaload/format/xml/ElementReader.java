@@ -28,6 +28,7 @@ final class ElementReader {
   private final XMLStreamReader xml;
   private final int depthLimit;
   private final Map<String, String> attributeNames = new HashMap<>();
+  private final Vocabulary vocabulary = new Vocabulary();
   private final StringBuilder ownText = new StringBuilder();
 
   ElementReader(XMLStreamReader xml, int depthLimit) {
@@ -151,6 +152,11 @@ final class ElementReader {
     int event = xml.next();
     if (event == ENTITY_REFERENCE) {
       throw new Fault(XmlFaults.undeclared(xml.getLocalName()));
+    }
+    if (event == START_ELEMENT && vocabulary.count(xml) > Vocabulary.LIMIT) {
+      throw new Fault(
+          "the XML has more than %d different names. Export it with its data in values, not in names."
+              .formatted(Vocabulary.LIMIT));
     }
     return event;
   }

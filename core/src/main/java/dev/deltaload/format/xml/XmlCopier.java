@@ -61,6 +61,7 @@ final class XmlCopier implements RecordWriter {
       added.setLength(0);
     }
     if (opAttribute != null) {
+      record.file().checkFree("@" + opAttribute);
       XmlText.attribute(opAttribute, kind.label(), added);
     }
     writeTag(record.bytes(), record.from(), record.length(), added, out);
