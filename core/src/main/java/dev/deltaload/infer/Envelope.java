@@ -1,6 +1,6 @@
 package dev.deltaload.infer;
 
-import java.io.ByteArrayInputStream;
+import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -15,16 +15,16 @@ final class Envelope {
   private final Set<List<String>> paths = new LinkedHashSet<>();
   private String namespace = "";
 
-  /** Takes the document without its records, or no bytes at all. */
-  Envelope(byte[] xml) {
-    if (xml.length == 0) {
+  /** Takes the document without its records, or nothing at all. */
+  Envelope(String xml) {
+    if (xml.isEmpty()) {
       return;
     }
     XMLInputFactory factory = XMLInputFactory.newDefaultFactory();
     factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
     factory.setProperty(XMLInputFactory.IS_REPLACING_ENTITY_REFERENCES, false);
     try {
-      XMLStreamReader reader = factory.createXMLStreamReader(new ByteArrayInputStream(xml));
+      XMLStreamReader reader = factory.createXMLStreamReader(new StringReader(xml));
       for (List<String> path = new ArrayList<>(); reader.hasNext(); reader.next()) {
         if (reader.isStartElement()) {
           if (path.isEmpty()) {

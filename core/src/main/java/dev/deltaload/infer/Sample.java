@@ -3,6 +3,7 @@ package dev.deltaload.infer;
 import dev.deltaload.FileFormat;
 import dev.deltaload.Input;
 import dev.deltaload.diff.Snapshot;
+import dev.deltaload.format.xml.XmlFormat;
 import dev.deltaload.value.UnfitValueException;
 import java.util.List;
 
@@ -11,7 +12,7 @@ public final class Sample {
   private final Input input;
   private final Profile record;
   private final List<String> path;
-  private final byte[] wrapper;
+  private final String wrapper;
 
   private Sample(Input input, Snapshot snapshot) {
     this.input = input;
@@ -19,7 +20,8 @@ public final class Sample {
     this.record =
         Profile.ofRecord(format, format.isFlat() ? snapshot.columns().names() : List.of());
     this.path = snapshot.recordPath();
-    this.wrapper = format == FileFormat.XML ? snapshot.wrapper() : new byte[0];
+    this.wrapper =
+        format == FileFormat.XML ? XmlFormat.decode(snapshot.wrapper(), input.options()) : "";
     snapshot.forEachTree(record::add);
   }
 

@@ -1,9 +1,9 @@
 package dev.deltaload.infer;
 
 import dev.deltaload.FileFormat;
+import dev.deltaload.format.xml.XmlNames;
 import dev.deltaload.report.Html;
 import dev.deltaload.schema.Schema;
-import dev.deltaload.schema.XmlNames;
 import dev.deltaload.value.ValueType;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -21,7 +21,7 @@ final class XsdWriter {
   private final Deque<String> open = new ArrayDeque<>();
   private String namespace = "";
 
-  String write(Profile record, List<String> path, byte[] wrapper) {
+  String write(Profile record, List<String> path, String wrapper) {
     List<String> names = path.isEmpty() ? List.of("records", "record") : path;
     Envelope envelope = new Envelope(wrapper);
     namespace = envelope.namespace();
@@ -56,7 +56,8 @@ final class XsdWriter {
   }
 
   private void element(Profile field, String name, String occurs) {
-    String tag = "element" + attribute("name", XmlNames.encode(name)) + occurs + form(field);
+    String spelled = field.format == FileFormat.XML ? name : XmlNames.encode(name);
+    String tag = "element" + attribute("name", spelled) + occurs + form(field);
     if (field.format == FileFormat.XML && field.kinds.contains("null")) {
       tag += " nillable=\"true\"";
     }

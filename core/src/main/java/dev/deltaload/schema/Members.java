@@ -1,6 +1,7 @@
 package dev.deltaload.schema;
 
 import dev.deltaload.Columns;
+import dev.deltaload.format.xml.XmlNames;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -39,9 +40,15 @@ final class Members {
         (others == null || more.others == null) ? null : others.and(more.others));
   }
 
-  /** The field for a name. Outside XML, the column {@code id} stands for the attribute. */
+  /**
+   * The field for a name, also as XML spells it. Outside XML, the column {@code id} stands for the
+   * attribute.
+   */
   @Nullable Field find(String name) {
     String folded = Columns.fold(name);
+    if (!fields.containsKey(folded) && folded.contains("_x")) {
+      folded = Columns.fold(XmlNames.decode(name));
+    }
     return fields.containsKey(folded) ? fields.get(folded) : fields.get("@" + folded);
   }
 

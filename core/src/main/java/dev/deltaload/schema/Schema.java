@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.deltaload.DeltaloadException;
 import dev.deltaload.Row;
+import dev.deltaload.format.xml.XmlNames;
 import dev.deltaload.value.ValueType;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -78,13 +79,19 @@ public final class Schema {
     return members.fields().stream().map(Field::name).toList();
   }
 
-  /** The type of each column that is not text. A file need not have them all. */
+  /**
+   * The type of each column that is not text, under its name and under XML's spelling of it. A file
+   * need not have them all.
+   */
   public Map<String, ValueType> types() {
     Map<String, ValueType> types = new LinkedHashMap<>();
     for (Field field : members.fields()) {
       ValueType type = field.shape().type();
       if (type != null && type.kind() != ValueType.Kind.TEXT) {
         types.put(field.name(), type);
+        int sign = field.name().matches("[@#].*") ? 1 : 0;
+        types.putIfAbsent(
+            field.name().substring(0, sign) + XmlNames.encode(field.name().substring(sign)), type);
       }
     }
     return types;

@@ -1,5 +1,6 @@
 package dev.deltaload.infer;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -97,6 +98,32 @@ class SampleTest {
   }
 
   @Test
+  void anXsdFitsXmlWhoseNamesAreSpelledAsInSqlXml() throws Exception {
+    String xml = "<a><item><Unit_x0020_Price>1.5</Unit_x0020_Price></item></a>";
+    Input input = input("a.xml", xml);
+    String xsd = Sample.of(input, List.of()).xsd();
+    Schema schema = Schema.read(Files.writeString(folder.resolve("a.xsd"), xsd));
+
+    validator(xsd).validate(new StreamSource(new StringReader(xml)));
+    assertThat(schema.types()).containsOnlyKeys("Unit Price", "Unit_x0020_Price");
+    try (Snapshot snapshot = Snapshot.open(input, List.of())) {
+      snapshot.forEach((row, line) -> assertThat(schema.fault(row)).isNull());
+    }
+  }
+
+  @Test
+  void writesAnXsdWhateverEncodingIsDeclared() throws IOException {
+    String xml = "<a><größe/><item><n>1</n></item></a>";
+    Input latin = input("b.xml", "");
+    Files.writeString(latin.path(), xml, ISO_8859_1);
+    ReadOptions stated = latin.options().toBuilder().encoding(ISO_8859_1).build();
+
+    assertThat(Sample.of(latin.with(stated), List.of()).xsd()).contains("größe");
+    assertThat(sample("a.xml", "<?xml version='1.0' encoding='utf-16'?>" + xml).xsd())
+        .contains("größe");
+  }
+
+  @Test
   void jsonStringsAreNoNumbers() throws IOException {
     assertThat(types(sample("a.json", JSON)))
         .containsExactly(
@@ -161,6 +188,7 @@ class SampleTest {
       Schema schema = Schema.read(Files.writeString(folder.resolve("schema"), text));
       assertThat(schema.types().entrySet().stream().map(e -> e.getKey() + " " + e.getValue()))
           .as(text)
+          .filteredOn(type -> !type.contains("_x0020_"))
           .containsExactlyInAnyOrderElementsOf(typed);
       try (Snapshot snapshot = Snapshot.open(input, List.of())) {
         snapshot.forEach((row, line) -> assertThat(schema.fault(row)).as(text).isNull());

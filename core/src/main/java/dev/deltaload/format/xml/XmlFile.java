@@ -58,7 +58,7 @@ final class XmlFile extends IndexedFile {
 
   @Override
   public RecordWriter writer(@Nullable String opColumn) {
-    String attribute = opColumn == null ? null : XmlText.name(opColumn.replaceFirst("^@", ""));
+    String attribute = opColumn == null ? null : XmlNames.encode(opColumn.replaceFirst("^@", ""));
     checkFree(attribute == null ? null : "@" + attribute);
     return new XmlCopier(text, wrapper, recordPath, attribute);
   }

@@ -1,6 +1,7 @@
 package dev.deltaload.format.xml;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.deltaload.DeltaloadException;
 import dev.deltaload.ReadOptions;
@@ -24,8 +25,7 @@ public final class XmlFormat implements Format {
   @Override
   public SnapshotFile open(
       Content content, ReadOptions options, List<String> key, Scratch scratch) {
-    Charset stated = options.encoding() != null ? options.encoding() : declaredEncoding(content);
-    Text text = Text.open(content, stated, scratch);
+    Text text = text(content, options, scratch);
     String head = head(text.content(), text.start());
     // The text is UTF-8 by now, whatever it declares, so the parser starts after the declaration.
     Matcher declaration = DECLARATION.matcher(head);
@@ -38,6 +38,24 @@ public final class XmlFormat implements Format {
       body = 0;
     }
     return new XmlSurvey(text, start, body, options, key).run(scratch);
+  }
+
+  /** A small document as characters. */
+  public static String decode(byte[] document, ReadOptions options) {
+    Content content =
+        new Content(
+            "document",
+            document.length,
+            (at, into, offset, count) -> System.arraycopy(document, (int) at, into, offset, count));
+    try (Scratch scratch = new Scratch(Scratch.systemFolder())) {
+      Text text = text(content, options, scratch);
+      return new String(text.content().read(text.start(), text.content().size()), UTF_8);
+    }
+  }
+
+  private static Text text(Content content, ReadOptions options, Scratch scratch) {
+    Charset stated = options.encoding() != null ? options.encoding() : declaredEncoding(content);
+    return Text.open(content, stated, scratch);
   }
 
   private static @Nullable Charset declaredEncoding(Content content) {

@@ -22,7 +22,7 @@ public final class XmlRows implements RecordWriter {
   public XmlRows(Table table) {
     this.table = table;
     this.names =
-        table.header().stream().map(name -> XmlText.name(name.replaceFirst("^@", ""))).toList();
+        table.header().stream().map(name -> XmlNames.encode(name.replaceFirst("^@", ""))).toList();
   }
 
   @Override

@@ -7,21 +7,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
-/** Spells names and values in XML. */
+/** Spells elements and attributes. */
 final class XmlText {
   private XmlText() {}
-
-  /** A column's name as an XML name. As in SQL/XML, a space becomes {@code _x0020_}. */
-  static String name(String column) {
-    StringBuilder name = new StringBuilder();
-    for (int i = 0; i < column.length(); i++) {
-      char c = column.charAt(i);
-      boolean starts = c == '_' || (Character.isLetter(c) && (c < 0x80 || c >= 0xC0));
-      boolean follows = c == '-' || c == '.' || (c >= '0' && c <= '9');
-      name.append(starts || (follows && !name.isEmpty()) ? c : "_x%04X_".formatted((int) c));
-    }
-    return name.isEmpty() ? "_" : name.toString();
-  }
 
   static String endTag(String startTag) {
     return "</" + startTag.substring(1).split("[ \t\r\n>]", 2)[0] + ">";
@@ -46,7 +34,7 @@ final class XmlText {
         (path, value) -> {
           String[] steps = path.split("/", 2);
           children
-              .computeIfAbsent(name(steps[0]), unused -> new LinkedHashMap<>())
+              .computeIfAbsent(XmlNames.encode(steps[0]), unused -> new LinkedHashMap<>())
               .put(
                   steps.length == 1 || steps[1].equals("text()") ? Node.OWN_TEXT : steps[1], value);
         });
@@ -55,7 +43,10 @@ final class XmlText {
           out.append('<').append(name);
           for (String path : List.copyOf(inside.keySet())) {
             if (path.startsWith("@")) {
-              attribute(name(path.substring(1)), Objects.requireNonNull(inside.remove(path)), out);
+              attribute(
+                  XmlNames.encode(path.substring(1)),
+                  Objects.requireNonNull(inside.remove(path)),
+                  out);
             }
           }
           out.append('>');
