@@ -6,13 +6,10 @@ import dev.deltaload.Summary;
 import dev.deltaload.format.SnapshotFile;
 import dev.deltaload.io.Content;
 import dev.deltaload.io.Scratch;
-import java.io.OutputStream;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Carries out a {@link Diff} with another {@link Runner}, and with streams for its outputs, which
- * are flushed and left open. Null stands for no output. It is open to the Spark module, and not
+ * Carries out a {@link Diff} with another {@link Runner}. It is open to the Spark module, and not
  * part of the API.
  */
 public final class Delegation {
@@ -38,38 +35,9 @@ public final class Delegation {
     return Formats.reader(plain.format).open(plain.content, options, diff.key, scratch);
   }
 
-  public Delegation deltaTo(@Nullable OutputStream stream) {
-    diff.delta = destination(stream);
-    return this;
-  }
-
-  public Delegation deletedTo(@Nullable OutputStream stream) {
-    diff.deleted = destination(stream);
-    return this;
-  }
-
-  public Delegation changesTo(@Nullable OutputStream stream) {
-    diff.changes = destination(stream);
-    return this;
-  }
-
-  public Delegation summaryTo(@Nullable OutputStream stream) {
-    diff.summary = destination(stream);
-    return this;
-  }
-
-  public Delegation reportTo(@Nullable OutputStream stream) {
-    diff.report = destination(stream);
-    return this;
-  }
-
   public Summary run(Runner runner) {
     try (Scratch scratch = new Scratch(diff.scratch)) {
       return new DiffRun(diff).run(runner, List.of(), scratch);
     }
-  }
-
-  private static @Nullable Destination destination(@Nullable OutputStream stream) {
-    return stream == null ? null : new Destination.ToStream(stream);
   }
 }

@@ -140,9 +140,21 @@ public final class Diff {
     return this;
   }
 
+  /** As {@link #deletedTo(Path)}, to a stream that is flushed and left open. */
+  public Diff deletedTo(OutputStream stream) {
+    this.deleted = new Destination.ToStream(stream);
+    return this;
+  }
+
   /** Writes the summary as JSON. */
   public Diff summaryTo(Path file) {
     this.summary = new Destination.ToFile(file);
+    return this;
+  }
+
+  /** As {@link #summaryTo(Path)}, to a stream that is flushed and left open. */
+  public Diff summaryTo(OutputStream stream) {
+    this.summary = new Destination.ToStream(stream);
     return this;
   }
 
@@ -161,6 +173,12 @@ public final class Diff {
   /** Writes a self-contained HTML page with the counts and the first changes. */
   public Diff reportTo(Path file) {
     this.report = new Destination.ToFile(file);
+    return this;
+  }
+
+  /** As {@link #reportTo(Path)}, to a stream that is flushed and left open. */
+  public Diff reportTo(OutputStream stream) {
+    this.report = new Destination.ToStream(stream);
     return this;
   }
 

@@ -1,13 +1,11 @@
 package dev.deltaload.spark;
 
 import dev.deltaload.ByteSize;
-import dev.deltaload.FileFormat;
 import dev.deltaload.Summary;
 import dev.deltaload.cli.diff.CompareFlags;
+import dev.deltaload.cli.diff.DeltaFlags;
 import dev.deltaload.cli.diff.ReadFlags;
 import dev.deltaload.cli.shell.Shell;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -32,13 +30,6 @@ final class SparkCommand implements Callable<Integer> {
 
   @Parameters(index = "1", paramLabel = "NEW", description = "The later file, folder or glob.")
   private String now;
-
-  @Option(
-      names = {"-k", "--key"},
-      split = ",",
-      paramLabel = "COL",
-      description = "The columns that identify a record. Default: the whole record.")
-  private List<String> key = new ArrayList<>();
 
   @Option(
       names = {"-o", "--output"},
@@ -68,24 +59,7 @@ final class SparkCommand implements Callable<Integer> {
       description = "Write a page with the counts, a chart and the first changes here.")
   private @Nullable String report;
 
-  @Option(
-      names = "--op-column",
-      paramLabel = "NAME",
-      description = "Put deleted records into the delta, and mark each record in this column.")
-  private @Nullable String opColumn;
-
-  @Option(
-      names = "--output-format",
-      paramLabel = "FORMAT",
-      description = "csv, json, jsonl, xml or xlsx. Default: that of the inputs.")
-  private @Nullable String outputFormat;
-
-  @Option(names = "--bom", description = "Start each UTF-8 part with a byte order mark.")
-  private boolean byteOrderMark;
-
-  @Option(names = "--exit-code", description = "Exit with 1 if the snapshots differ.")
-  private boolean exitCode;
-
+  @Mixin private DeltaFlags delta;
   @Mixin private CompareFlags compare;
   @Mixin private ReadFlags read;
 
@@ -126,7 +100,7 @@ final class SparkCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    return runner.apply(diff()).hasChanges() && exitCode ? 1 : 0;
+    return delta.exitCode(runner.apply(diff()));
   }
 
   private SparkDiff diff() {
@@ -136,7 +110,7 @@ final class SparkCommand implements Callable<Integer> {
     String[] arguments = spec.commandLine().getParseResult().originalArgs().toArray(String[]::new);
     SparkDiff diff =
         SparkDiff.of(old, now)
-            .key(key)
+            .key(delta.key())
             .deltaTo(output)
             .read(() -> parse(arguments).read.options())
             .compare(() -> parse(arguments).compare.options());
@@ -144,12 +118,12 @@ final class SparkCommand implements Callable<Integer> {
     ifGiven(summaryFile, diff::summaryTo);
     ifGiven(changes, diff::changesTo);
     ifGiven(report, diff::reportTo);
-    ifGiven(opColumn, diff::opColumn);
-    ifGiven(outputFormat, word -> diff.outputFormat(FileFormat.parse(word)));
+    ifGiven(delta.opColumn(), diff::opColumn);
+    ifGiven(delta.outputFormat(), diff::outputFormat);
     ifGiven(parallelism, diff::parallelism);
     ifGiven(memory, diff::taskMemory);
     ifGiven(splitSize, diff::splitSize);
-    return byteOrderMark ? diff.byteOrderMark() : diff;
+    return delta.byteOrderMark() ? diff.byteOrderMark() : diff;
   }
 
   /** Options hold functions and charsets, so it is the command line that travels to executors. */

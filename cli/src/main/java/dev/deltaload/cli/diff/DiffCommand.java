@@ -2,7 +2,6 @@ package dev.deltaload.cli.diff;
 
 import dev.deltaload.Change;
 import dev.deltaload.DeltaloadException;
-import dev.deltaload.FileFormat;
 import dev.deltaload.Input;
 import dev.deltaload.Summary;
 import dev.deltaload.cli.shell.Console;
@@ -12,7 +11,9 @@ import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -38,13 +39,6 @@ public final class DiffCommand implements Callable<Integer> {
   private Path now;
 
   @Option(
-      names = {"-k", "--key"},
-      split = ",",
-      paramLabel = "COL",
-      description = "The columns that identify a record. Default: the whole record.")
-  private List<String> key = new ArrayList<>();
-
-  @Option(
       names = {"-o", "--output"},
       paramLabel = "FILE",
       description = "Write the delta here. Default: standard output; a terminal gets a table.")
@@ -68,24 +62,7 @@ public final class DiffCommand implements Callable<Integer> {
       description = "Write a page with the counts, a chart and the first changes here.")
   private @Nullable Path report;
 
-  @Option(
-      names = "--op-column",
-      paramLabel = "NAME",
-      description = "Put deleted records into the delta too, and mark each record in this column.")
-  private @Nullable String opColumn;
-
-  @Option(
-      names = "--output-format",
-      paramLabel = "FORMAT",
-      description = "Write csv, json, jsonl, xml or xlsx. Default: as NEW, but csv for xlsx.")
-  private @Nullable String outputFormat;
-
-  @Option(names = "--bom", description = "Start UTF-8 output with a byte order mark.")
-  private boolean byteOrderMark;
-
-  @Option(names = "--exit-code", description = "Exit with 1 if the files differ.")
-  private boolean exitCode;
-
+  @Mixin private DeltaFlags delta;
   @Mixin private CompareFlags compare;
   @Mixin private ReadFlags read;
   @Mixin private SpendOptions spend;
@@ -110,52 +87,46 @@ public final class DiffCommand implements Callable<Integer> {
       route(diff, data, first);
       summary = diff.run();
     }
-    Findings.showTable(console, key, first, summary);
+    Findings.showTable(console, delta.key(), first, summary);
     Findings.saySummary(console, summary);
-    return exitCode && summary.hasChanges() ? 1 : 0;
+    return delta.exitCode(summary);
   }
 
   private Diff diff() {
     Diff diff =
         Diff.of(Input.of(old).with(read.options()), Input.of(now).with(read.options()))
-            .key(key)
+            .key(delta.key())
             .compare(compare.options())
             .threads(spend.threads())
             .memory(spend.memory());
-    if (report != null) {
-      diff.reportTo(report);
-    }
-    if (deleted != null) {
-      diff.deletedTo(deleted);
-    }
-    if (summaryFile != null) {
-      diff.summaryTo(summaryFile);
-    }
-    if (opColumn != null) {
-      diff.opColumn(opColumn);
-    }
-    if (outputFormat != null) {
-      diff.outputFormat(FileFormat.parse(outputFormat));
-    }
-    return byteOrderMark ? diff.byteOrderMark() : diff;
+    Optional.ofNullable(delta.opColumn()).ifPresent(diff::opColumn);
+    Optional.ofNullable(delta.outputFormat()).ifPresent(diff::outputFormat);
+    return delta.byteOrderMark() ? diff.byteOrderMark() : diff;
   }
 
-  /** Decides who gets standard output: the list of changes, a table for a person, or the delta. */
+  /** Standard output goes to the output named {@code -}, or else to the delta or a table of it. */
   private void route(Diff diff, OutputStream data, List<Change> first) {
-    if (isDash(changes) && isDash(output)) {
-      throw DeltaloadException.usage("-o and --changes cannot both be '-'. Name a file for one.");
+    List<String> dashed = new ArrayList<>();
+    for (Output out :
+        List.of(
+            new Output("-o", output, diff::deltaTo, diff::deltaTo),
+            new Output("--deleted", deleted, diff::deletedTo, diff::deletedTo),
+            new Output("--summary", summaryFile, diff::summaryTo, diff::summaryTo),
+            new Output("--changes", changes, diff::changesTo, diff::changesTo),
+            new Output("--report", report, diff::reportTo, diff::reportTo))) {
+      if (out.path != null && out.path.toString().equals("-")) {
+        dashed.add(out.option);
+        out.toStream.accept(data);
+      } else if (out.path != null) {
+        out.toFile.accept(out.path);
+      }
     }
-    if (isDash(changes)) {
-      diff.changesTo(data);
-    } else if (changes != null) {
-      diff.changesTo(changes);
+    if (dashed.size() > 1) {
+      throw DeltaloadException.usage(
+          dashed.get(0) + " and " + dashed.get(1) + " cannot both be '-'. Name a file for one.");
     }
-    if (isDash(output)) {
-      diff.deltaTo(data);
-    } else if (output != null) {
-      diff.deltaTo(output);
-    } else if (!isDash(changes)) {
-      if (console.outIsTerminal() && outputFormat == null) {
+    if (output == null && dashed.isEmpty()) {
+      if (console.outIsTerminal() && delta.outputFormat() == null) {
         diff.preview(SHOWN_OF_EACH_KIND, first::addAll);
       } else {
         diff.deltaTo(data);
@@ -163,7 +134,6 @@ public final class DiffCommand implements Callable<Integer> {
     }
   }
 
-  private static boolean isDash(@Nullable Path path) {
-    return path != null && path.toString().equals("-");
-  }
+  private record Output(
+      String option, @Nullable Path path, Consumer<Path> toFile, Consumer<OutputStream> toStream) {}
 }

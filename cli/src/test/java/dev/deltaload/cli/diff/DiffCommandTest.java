@@ -29,6 +29,13 @@ class DiffCommandTest {
   }
 
   @Test
+  void anyOneOutputCanTakeStandardOutput() {
+    assertThat(here.run(DIFF + "-k sku --deleted -").out()).isEqualTo("sku,name,price\nC,Cog,3\n");
+    assertThat(here.run(DIFF + "-k sku --summary -").out()).startsWith("{\n  \"added\": 1,");
+    assertThat(here.run(DIFF + "-k sku --report -").out()).startsWith("<!doctype html>");
+  }
+
+  @Test
   void dataGoesToStandardOutputAndCountsToStandardError() {
     assertThat(here.run(DIFF + "-k sku"))
         .isEqualTo(new Result(0, DELTA, "1 added, 1 changed, 1 deleted, 1 unchanged\n"));

@@ -3,6 +3,7 @@ package dev.deltaload.spark.run;
 import dev.deltaload.DeltaloadException;
 import dev.deltaload.Summary;
 import dev.deltaload.diff.Delegation;
+import dev.deltaload.diff.Diff;
 import dev.deltaload.io.Content;
 import dev.deltaload.spark.files.Draft;
 import dev.deltaload.spark.files.Drafts;
@@ -84,12 +85,13 @@ public final class Driver {
     try (Coordinator coordinator = new Coordinator(spark, run)) {
       coordinator.describe(parts, oldCount);
       // The tasks write the records. Asking for them here too has their options checked first.
-      return new Delegation(request.diff())
-          .deltaTo(OutputStream.nullOutputStream())
-          .deletedTo(OutputStream.nullOutputStream())
-          .summaryTo(json)
-          .reportTo(request.report == null ? null : page)
-          .run(coordinator);
+      Diff diff =
+          request
+              .diff()
+              .deltaTo(OutputStream.nullOutputStream())
+              .deletedTo(OutputStream.nullOutputStream())
+              .summaryTo(json);
+      return new Delegation(request.report == null ? diff : diff.reportTo(page)).run(coordinator);
     } finally {
       spark.setLocalProperty(DESCRIPTION, description);
     }

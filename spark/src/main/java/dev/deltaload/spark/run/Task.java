@@ -20,6 +20,9 @@ import java.util.EnumMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.output.TeeOutputStream;
 import org.apache.hadoop.fs.Path;
@@ -85,13 +88,14 @@ final class Task implements Runner {
                 receipt.written.add(new Receipt.Written(output, number, file));
               }
             });
-    OutputStream beside = streams.get(Output.DELETED);
-    OutputStream apart = streams.get(Output.DELETED_APART);
-    return new Delegation(run.request().diff())
-        .deltaTo(streams.get(Output.DELTA))
-        .deletedTo(
-            beside == null ? apart : apart == null ? beside : new TeeOutputStream(beside, apart))
-        .changesTo(streams.get(Output.CHANGES));
+    Diff diff = run.request().diff();
+    Optional.ofNullable(streams.get(Output.DELTA)).ifPresent(diff::deltaTo);
+    Optional.ofNullable(streams.get(Output.CHANGES)).ifPresent(diff::changesTo);
+    Stream.of(streams.get(Output.DELETED), streams.get(Output.DELETED_APART))
+        .filter(Objects::nonNull)
+        .reduce(TeeOutputStream::new)
+        .ifPresent(diff::deletedTo);
+    return new Delegation(diff);
   }
 
   /** An object store takes a file, or fails to, only now. */
