@@ -122,7 +122,7 @@ final class FailingDisk implements Disk {
   /** SQLite answers for its own files. */
   private List<Path> everything() throws IOException {
     try (Stream<Path> paths = Files.walk(root)) {
-      return paths.filter(path -> !path.getFileName().toString().contains(".db")).toList();
+      return paths.filter(path -> !path.getFileName().toString().matches("\\w+\\.db.*")).toList();
     }
   }
 }
