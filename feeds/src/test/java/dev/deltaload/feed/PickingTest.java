@@ -198,4 +198,14 @@ class PickingTest extends SiteTest {
     assertThat(site.load("x_a.b_1.csv", "id,v|1,a").series()).isEqualTo("a.b");
     assertThat(site.list("")).doesNotContain("x_.._1.csv");
   }
+
+  @Test
+  void ordersFilesByADateWithHyphens() throws Exception {
+    site.feed("source: {folder: in, match: 'x_{yyyy-MM-dd}.csv'}", KEY, TABLE);
+    site.put("in/x_2026-01-02.csv", "id,v|1,new");
+    site.put("in/x_2026-01-01.csv", "id,v|1,old");
+
+    assertThat(site.run().runs()).hasSize(2);
+    assertThat(site.table()).isEqualTo("1,new");
+  }
 }

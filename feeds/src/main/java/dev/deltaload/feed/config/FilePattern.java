@@ -11,7 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The names of a feed's files: text with *, ?, {series}, {yyyyMMdd} and {HHmmss}. */
+/** The names of a feed's files: text with *, ?, {series}, a date and {HHmmss}. */
 public final class FilePattern {
   private static final Pattern PART = Pattern.compile("\\{[^}]*}?|\\*+|\\?|[^{*?]+");
 
@@ -33,8 +33,11 @@ public final class FilePattern {
   public static FilePattern parse(String text) {
     FeedRules.refuse(text.contains("/"), "match is a file's name. Put its folder under 'folder'.");
     FeedRules.refuse(
-        text.contains("{HHmmss}") && !text.contains("{yyyyMMdd}"),
+        text.contains("{HHmmss}") && !hasDate(text),
         "{HHmmss} cannot order files without {yyyyMMdd}.");
+    FeedRules.refuse(
+        text.contains("{yyyyMMdd}") && text.contains("{yyyy-MM-dd}"),
+        "a date can stand only once.");
     StringBuilder regex = new StringBuilder();
     Set<String> named = new HashSet<>();
     for (Matcher parts = PART.matcher(text); parts.find(); ) {
@@ -50,15 +53,20 @@ public final class FilePattern {
     return switch (part) {
       case "{series}" -> "(?<series>.+)";
       case "{yyyyMMdd}" -> "(?<date>\\d{8})";
+      case "{yyyy-MM-dd}" -> "(?<date>\\d{4}-\\d{2}-\\d{2})";
       case "{HHmmss}" -> "(?<time>\\d{6})";
       case "?" -> ".";
       default -> {
         FeedRules.refuse(
             part.startsWith("{"),
-            "match knows {series}, {yyyyMMdd} and {HHmmss}, but not " + part + ".");
+            "match knows {series}, {yyyyMMdd}, {yyyy-MM-dd} and {HHmmss}, but not " + part + ".");
         yield part.startsWith("*") ? ".*" : Pattern.quote(part);
       }
     };
+  }
+
+  private static boolean hasDate(String text) {
+    return text.contains("{yyyyMMdd}") || text.contains("{yyyy-MM-dd}");
   }
 
   public boolean hasSeries() {
@@ -80,10 +88,10 @@ public final class FilePattern {
   }
 
   private @Nullable Instant time(Matcher parts) {
-    if (!text.contains("{yyyyMMdd}")) {
+    if (!hasDate(text)) {
       return null;
     }
-    int date = Integer.parseInt(parts.group("date"));
+    int date = Integer.parseInt(parts.group("date").replace("-", ""));
     int time = text.contains("{HHmmss}") ? Integer.parseInt(parts.group("time")) : 0;
     return LocalDate.of(date / 10_000, date / 100 % 100, date % 100)
         .atTime(time / 10_000, time / 100 % 100, time % 100)
