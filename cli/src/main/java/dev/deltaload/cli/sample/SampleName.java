@@ -6,6 +6,8 @@ import java.util.Locale;
 /** What a file's name says about its feed, and about the names of the files to come. */
 record SampleName(String fileName) {
   private static final String DAY = "(?:19|20)\\d\\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\\d|3[01])";
+  private static final String ISO_DAY =
+      "(?:19|20)\\d\\d-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\\d|3[01])";
   private static final String TIME = "(?:[01]\\d|2[0-3])[0-5]\\d[0-5]\\d";
 
   /** Digits that change from file to file: a date, or a counter behind a separator at the end. */
@@ -36,6 +38,9 @@ record SampleName(String fileName) {
         stem.replaceFirst("(?<!\\d)" + DAY + "([-_T]?)" + TIME + "(?!\\d)", "{yyyyMMdd}$1{HHmmss}");
     if (dated.equals(stem)) {
       dated = stem.replaceFirst("(?<!\\d)" + DAY + "(?!\\d)", "{yyyyMMdd}");
+    }
+    if (dated.equals(stem)) {
+      dated = stem.replaceFirst("(?<!\\d)" + ISO_DAY + "(?![-_.T: ]?\\d)", "{yyyy-MM-dd}");
     }
     return dated.replaceAll(STAMP, "*") + fileName.substring(stem().length());
   }

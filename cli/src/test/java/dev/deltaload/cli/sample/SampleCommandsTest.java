@@ -143,7 +143,8 @@ class SampleCommandsTest {
   @ParameterizedTest
   @CsvSource({
     "products.csv, products, products.csv",
-    "Price List 2027-01-04.xlsx, price_list, Price List *.xlsx",
+    "Price List 2027-01-04.xlsx, price_list, Price List {yyyy-MM-dd}.xlsx",
+    "log_2027-01-04_09-30.csv, log, log_*.csv",
     "orders_20270104_093000.csv.gz, orders, orders_{yyyyMMdd}_{HHmmss}.csv.gz",
     "20270104-s3_items.json, s3_items, {yyyyMMdd}-s3_items.json",
     "stock_04.01.2027.csv, stock, stock_*.csv",
