@@ -7,7 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.deltaload.feed.ledger.Run;
 import dev.deltaload.feed.ledger.Status;
 import dev.deltaload.feed.run.RunRequest;
+import java.nio.file.Files;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -126,5 +128,33 @@ class BaselinesTest extends SiteTest {
     site.feed(INBOX, KEY, "target: {table: t, mode: append}").load("a.csv", "id,v|1,a");
 
     assertThat(only(site.run(FULL)).error()).contains("every row again");
+  }
+
+  @Test
+  void aLostStateFolderDoesNotTakeATableBackInTime() throws Exception {
+    site.feed(INBOX, KEY, "target: {table: t, mode: history}").load("a.csv", "id,v|1,a");
+    site.load("b.csv", "id,v|1,b");
+    Files.move(site.root.resolve(".deltaload"), site.root.resolve("lost"));
+    site.put("in/c.csv", "id,v|1,c");
+
+    assertThat(site.run().runs())
+        .extracting(Run::status)
+        .containsExactly(Status.SUPERSEDED, Status.UNCHANGED, Status.LOADED);
+    assertThat(site.query("SELECT v FROM t ORDER BY 1")).isEqualTo("a|b|c");
+
+    Files.move(site.root.resolve(".deltaload"), site.root.resolve("lost again"));
+    site.query("DROP TABLE t");
+    assertThat(site.run().runs()).extracting(Run::status).containsOnly(Status.LOADED);
+  }
+
+  @Test
+  void verifyNamesTheRowsOfAnEmptiedTableAsTheTableWould() throws Exception {
+    site.feed(INBOX, "key: [k]", "columns: {k: {from: id}}", TABLE).load("a.csv", "id,v|1,a");
+    site.query("DELETE FROM t");
+    List<String> missing = new ArrayList<>();
+
+    site.feeds().verify("f", "", change -> missing.add(change.row().get("k")));
+
+    assertThat(missing).containsExactly("1");
   }
 }

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.deltaload.DeltaloadException;
 import dev.deltaload.feed.config.InboxConfig;
 import dev.deltaload.feed.deliver.Outcome;
+import dev.deltaload.feed.deliver.TableState;
 import dev.deltaload.feed.ledger.Baseline;
 import dev.deltaload.feed.ledger.Basis;
 import dev.deltaload.feed.ledger.Origin;
@@ -51,8 +52,12 @@ public final class SeriesRun {
   private Run steps() {
     work.folder.create();
     Baseline baseline = work.baseline().orElse(null);
-    if (baseline != null && goesBackwards(baseline)) {
-      return settler.supersede(baseline);
+    if (work.settings().takesSnapshots() && work.run().origin().kind() == Origin.Kind.PICKED) {
+      if (baseline != null && work.run().origin().position().isBehind(baseline.position())) {
+        return settler.supersede(baseline.latest().file());
+      } else if (work.settings().target().table() != null && isBehindTable()) {
+        return settler.supersede("the table's last snapshot");
+      }
     }
     if (baseline != null && work.settings().takesSnapshots()) {
       work.session.check(baseline.run());
@@ -82,11 +87,16 @@ public final class SeriesRun {
     return settler.settle(outcome);
   }
 
-  private boolean goesBackwards(Baseline baseline) {
-    Origin origin = work.run().origin();
-    return work.settings().takesSnapshots()
-        && origin.kind() == Origin.Kind.PICKED
-        && origin.position().isBehind(baseline.position());
+  /** A table knows how far it has got, even if the ledger is lost or restored from a backup. */
+  private boolean isBehindTable() {
+    Run run = work.run();
+    TableState table = work.target().state().orElseThrow();
+    work.closeTarget(); // Staging may outlast an idle connection.
+    return table.hasRows()
+        && table.token() != null
+        && table.time() != null
+        && run.origin().time().isBefore(table.time())
+        && !work.session.ledger.runs().issued(run.feed(), run.series(), table.token());
   }
 
   /** Where {@code processed} holds the last file of each series, a second one is a muddle. */

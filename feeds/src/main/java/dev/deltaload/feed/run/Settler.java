@@ -112,10 +112,10 @@ final class Settler {
     return end(Status.HELD, run -> {});
   }
 
-  Run supersede(Baseline baseline) {
+  Run supersede(String later) {
     work.warn(
         "%s is older than %s, which is loaded already. To load it anyway, name it with --file."
-            .formatted(work.run().file(), baseline.latest().file()));
+            .formatted(work.run().file(), later));
     return end(Status.SUPERSEDED, run -> {});
   }
 

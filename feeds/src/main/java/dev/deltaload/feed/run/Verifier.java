@@ -56,7 +56,20 @@ final class Verifier {
                       !unsettled.contains(Keys.text(change.row(), sides.key()))
                           && !(change.kind() == Change.Kind.DELETED
                               && feed.target().ignoresDeletes()))
-              .onChange(differences.andThen(change -> counts.merge(change.kind(), 1L, Long::sum)))
+              .onChange(
+                  change -> {
+                    counts.merge(change.kind(), 1L, Long::sum);
+                    differences.accept(
+                        hasRows
+                            ? change
+                            : new Change(
+                                change.kind(),
+                                sides.projection().convert(change.row()),
+                                null,
+                                List.of(),
+                                false,
+                                change::line));
+                  })
               .run();
       return new Summary(
           counts.getOrDefault(Change.Kind.ADDED, 0L),
