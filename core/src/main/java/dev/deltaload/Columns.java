@@ -41,7 +41,7 @@ public final class Columns {
 
   @Override
   public boolean equals(Object other) {
-    return other instanceof Columns that && names.equals(that.names);
+    return other == this || (other instanceof Columns that && names.equals(that.names));
   }
 
   @Override

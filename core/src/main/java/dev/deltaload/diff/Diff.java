@@ -8,6 +8,7 @@ import dev.deltaload.FileFormat;
 import dev.deltaload.Input;
 import dev.deltaload.Reject;
 import dev.deltaload.Summary;
+import dev.deltaload.engine.Sink;
 import dev.deltaload.engine.Tuning;
 import dev.deltaload.io.Scratch;
 import java.io.OutputStream;
@@ -48,7 +49,7 @@ public final class Diff {
   @Nullable FileFormat outputFormat;
   boolean byteOrderMark;
   @Nullable Predicate<Change> filter;
-  final List<Consumer<Change>> listeners = new ArrayList<>();
+  final List<Sink> sinks = new ArrayList<>();
   DoubleConsumer progress = fraction -> {};
 
   int threads = Runtime.getRuntime().availableProcessors();
@@ -215,7 +216,14 @@ public final class Diff {
    * then deleted ones in the old file's.
    */
   public Diff onChange(Consumer<Change> listener) {
-    listeners.add(listener);
+    return into(Sinks.calling(listener));
+  }
+
+  /**
+   * As {@link #onChange}, for code that works on the engine's threads, with no object per record.
+   */
+  public Diff into(Sink sink) {
+    sinks.add(sink);
     return this;
   }
 

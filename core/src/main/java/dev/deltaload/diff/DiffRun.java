@@ -91,7 +91,7 @@ final class DiffRun {
           outputs.records(
               diff.deleted, sides.deletedWriter(), EnumSet.of(DELETED), diff.byteOrderMark));
     }
-    diff.listeners.forEach(listener -> sinks.add(Sinks.calling(listener)));
+    sinks.addAll(diff.sinks);
     return Sinks.all(sinks, diff.filter);
   }
 

@@ -9,15 +9,21 @@ import dev.deltaload.io.AtomicFile;
 import dev.deltaload.io.Bytes;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.Objects;
+import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 
 /** Writes some kinds of change to a file. Not a byte goes out before the inputs are found sound. */
 final class FileSink implements Sink {
+  private static final int MAX_SPARE_BYTES = 128 << 10;
+
   private final AtomicFile file;
   private final RecordWriter writer;
   private final Set<Change.Kind> kinds;
   private final boolean byteOrderMark;
+  private final Queue<Bytes> spare = new ConcurrentLinkedQueue<>();
   private @Nullable OutputStream out;
 
   FileSink(AtomicFile file, RecordWriter writer, Set<Change.Kind> kinds, boolean byteOrderMark) {
@@ -29,7 +35,7 @@ final class FileSink implements Sink {
 
   @Override
   public Batch newBatch() {
-    Bytes records = new Bytes();
+    Bytes records = Objects.requireNonNullElseGet(spare.poll(), Bytes::new);
     return new Batch() {
       @Override
       public int add(Difference difference) {
@@ -44,6 +50,9 @@ final class FileSink implements Sink {
       public void commit() {
         try {
           out().write(records.array(), 0, records.length());
+          if (records.length() < MAX_SPARE_BYTES) {
+            spare.add(records.clear());
+          }
         } catch (IOException e) {
           throw unspellable(e);
         }

@@ -92,7 +92,7 @@ final class Sides {
         || diff.rejects != null
         || diff.filter != null
         || diff.report != null
-        || !diff.listeners.isEmpty()
+        || !diff.sinks.isEmpty()
         || !diff.checks.isEmpty()
         || converts(diff.delta)
         || converts(diff.deleted);

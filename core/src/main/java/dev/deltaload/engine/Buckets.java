@@ -10,22 +10,32 @@ import org.jspecify.annotations.Nullable;
  * Entries of two words, sorted into numbered buckets by several threads, then read bucket by
  * bucket.
  *
- * <p>Each {@link Writer} fills one open page per bucket, which stays in the cache. Full pages go,
- * one after another, into large slabs, and full slabs stay in memory or spill.
+ * <p>Each {@link Writer} fills one open page per bucket. Pages are cut from large slabs, and stay
+ * where they were filled. Once the budget is spent, full pages spill and their place is used again.
  */
 final class Buckets {
   static final int ENTRY_BYTES = 16;
 
-  private static final int SLAB_PAGES = 256;
-  private static final int PREFETCH_PAGES = 16;
+  private static final int SLAB_PAGES = 64;
 
-  /** Pages in memory, or else at a position in the spill file. */
+  /** Pages in memory or, once they have spilled, at a position in the file. */
   private static final class Slab {
-    long @Nullable [] words;
-    long spilledAt;
+    final long[] words;
+    final int number;
+    int used;
+    long spilledAt = -1;
 
-    Slab(long[] words) {
+    Slab(long[] words, int number) {
       this.words = words;
+      this.number = number;
+    }
+
+    boolean isFull() {
+      return used == SLAB_PAGES;
+    }
+
+    int takePage() {
+      return number * SLAB_PAGES + used++;
     }
   }
 
@@ -53,6 +63,16 @@ final class Buckets {
     return words / 2;
   }
 
+  /** Deals one bucket out to others, by the bits of the first word from a shift on. */
+  void split(int bucket, int shift, Buckets parts) {
+    for (Reader reader : readers()) {
+      Writer out = parts.writer();
+      for (reader.open(bucket); reader.nextPage(); ) {
+        out.addAll(reader.words, reader.from, reader.to, shift);
+      }
+    }
+  }
+
   Writer writer() {
     Writer writer = new Writer();
     writers.add(writer);
@@ -69,52 +89,87 @@ final class Buckets {
 
   /** Adds entries for one thread. */
   final class Writer {
-    private final long[] open = new long[count * pageWords];
+    /** For each bucket, the slab of its open page, the index to write at, and the page's number. */
+    private final long[][] open = new long[count][];
+
     private final int[] next = new int[count];
+    private final int[] openPages = new int[count];
+
     private final int[][] pages = new int[count][0];
     private final int[] pageCounts = new int[count];
     private final List<Slab> slabs = new ArrayList<>();
     private final Spill.Port port = spill.new Port();
-    private long[] slab = new long[0];
-    private int pagesWritten;
+    private Slab kept = newSlab();
+    private @Nullable Slab leaving;
 
     private Writer() {
-      Arrays.setAll(next, bucket -> bucket * pageWords);
+      for (int bucket = 0; bucket < count; bucket++) {
+        openPage(bucket);
+      }
     }
 
     void add(int bucket, long first, long second) {
+      long[] words = open[bucket];
       int at = next[bucket];
-      open[at] = first;
-      open[at + 1] = second;
-      at += 2;
+      words[at] = first;
+      words[at + 1] = second;
+      next[bucket] = at += 2;
       if ((at & (pageWords - 1)) == 0) {
-        at -= pageWords;
-        closePage(bucket, at);
+        turnPage(bucket);
       }
-      next[bucket] = at;
     }
 
-    private void closePage(int bucket, int at) {
-      int place = pagesWritten % SLAB_PAGES;
-      if (place == 0) {
-        nextSlab();
+    private void addAll(long[] words, int from, int to, int shift) {
+      for (int i = from; i < to; i += 2) {
+        add((int) (words[i] >>> shift) & (count - 1), words[i], words[i + 1]);
       }
-      System.arraycopy(open, at, slab, place * pageWords, pageWords);
+    }
+
+    private void turnPage(int bucket) {
       if (pageCounts[bucket] == pages[bucket].length) {
         pages[bucket] = Arrays.copyOf(pages[bucket], 2 * pageCounts[bucket] + 16);
       }
-      pages[bucket][pageCounts[bucket]++] = pagesWritten++;
+      int page = openPages[bucket];
+      if (!kept.isFull() || spill.reserve(8L * SLAB_PAGES * pageWords)) {
+        openPage(bucket);
+      } else {
+        page = spillPage(bucket);
+      }
+      pages[bucket][pageCounts[bucket]++] = page;
     }
 
-    private void nextSlab() {
-      if (slabs.isEmpty() || spill.reserve(8L * slab.length)) {
-        slab = new long[SLAB_PAGES * pageWords];
-      } else {
-        Slab full = slabs.get(slabs.size() - 1);
-        full.spilledAt = port.write(slab);
-        full.words = null;
+    private void openPage(int bucket) {
+      if (kept.isFull()) {
+        kept = newSlab();
       }
-      slabs.add(new Slab(slab));
+      open[bucket] = kept.words;
+      next[bucket] = kept.used * pageWords;
+      openPages[bucket] = kept.takePage();
+    }
+
+    /** Empties a full page into the slab that goes to the file next. Returns its number there. */
+    private int spillPage(int bucket) {
+      if (leaving == null) {
+        leaving = newSlab();
+      } else if (leaving.isFull()) {
+        Slab full = leaving;
+        leaving = newSlab(full.words);
+        full.spilledAt = port.write(full.words);
+      }
+      next[bucket] -= pageWords;
+      System.arraycopy(
+          open[bucket], next[bucket], leaving.words, leaving.used * pageWords, pageWords);
+      return leaving.takePage();
+    }
+
+    private Slab newSlab() {
+      return newSlab(spill.slab(SLAB_PAGES * pageWords));
+    }
+
+    private Slab newSlab(long[] words) {
+      Slab slab = new Slab(words, slabs.size());
+      slabs.add(slab);
+      return slab;
     }
   }
 
@@ -145,15 +200,11 @@ final class Buckets {
 
     boolean nextPage() {
       if (page < writer.pageCounts[bucket]) {
-        if (page % PREFETCH_PAGES == 0) {
-          prefetch();
-        }
         int number = writer.pages[bucket][page++];
         Slab slab = writer.slabs.get(number / SLAB_PAGES);
+        words = slab.words;
         from = number % SLAB_PAGES * pageWords;
-        if (slab.words != null) {
-          words = slab.words;
-        } else {
+        if (slab.spilledAt >= 0) {
           port.read(slab.spilledAt + 8L * from, loaded);
           words = loaded;
           from = 0;
@@ -161,25 +212,10 @@ final class Buckets {
         to = from + pageWords;
         return true;
       }
-      words = writer.open;
+      words = writer.open[bucket];
       to = writer.next[bucket];
-      from = page++ == writer.pageCounts[bucket] ? bucket * pageWords : to;
+      from = page++ == writer.pageCounts[bucket] ? to - to % pageWords : to;
       return from < to;
-    }
-
-    /** Touches the next pages, which lie far apart, so that their cache misses overlap. */
-    private void prefetch() {
-      int[] numbers = writer.pages[bucket];
-      long sum = 0;
-      for (int i = Math.min(page + PREFETCH_PAGES, writer.pageCounts[bucket]) - 1; i >= page; i--) {
-        long[] slab = writer.slabs.get(numbers[i] / SLAB_PAGES).words;
-        int start = numbers[i] % SLAB_PAGES * pageWords;
-        for (int word = 0; slab != null && word < pageWords; word += 8) {
-          sum += slab[start + word];
-        }
-      }
-      // Without a store, the compiler would drop the loop.
-      loaded[0] = sum;
     }
   }
 }

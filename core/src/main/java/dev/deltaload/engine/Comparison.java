@@ -3,6 +3,7 @@ package dev.deltaload.engine;
 import dev.deltaload.ByteSize;
 import dev.deltaload.DeltaloadException;
 import dev.deltaload.Reject;
+import dev.deltaload.io.Mappings;
 import dev.deltaload.io.Scratch;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -74,9 +75,7 @@ public final class Comparison {
     try {
       return compare(sink, rejects);
     } catch (InternalError e) {
-      // This is how the JVM tells of a fault in a mapped file.
-      throw DeltaloadException.outside(
-          "A file shrank or failed while it was being read. Try again when it is complete.", e);
+      throw Mappings.fault(e);
     } finally {
       scratch.mappings().allow(0);
     }
@@ -86,11 +85,11 @@ public final class Comparison {
     Matched matched = scanAndMatch(rejects);
     duplicates.failOnConflict();
 
-    progress.step(0.85, 0.98, matched.toCompare.sections());
+    progress.step(0.85, 0.98, matched.toCompare.tasks());
     readBack(
         matched.toCompare,
         () -> new ReadBack(job, sink, newTally()).comparer(matched.toCompare, matched.toDelete));
-    progress.step(0.98, 1, matched.toDelete.sections());
+    progress.step(0.98, 1, matched.toDelete.tasks());
     readBack(matched.toDelete, () -> new ReadBack(job, sink, newTally()).deleter(matched.toDelete));
 
     Tally total = Tally.sum(tallies);
@@ -102,7 +101,14 @@ public final class Comparison {
   private Matched scanAndMatch(@Nullable Consumer<Reject> rejects) {
     Tuning tuning = job.tuning();
     Scan.Result scanned =
-        new Scan(job, rejects, progress).run(() -> new Spill(scratch, tuning.pageBudget()));
+        new Scan(job, rejects, progress)
+            .run(
+                () -> {
+                  Spill pages = new Spill(scratch, tuning.pageBudget());
+                  scratch.excerpts().keep(pages::reserve);
+                  return pages;
+                });
+    scratch.excerpts().serve();
 
     Spill spill = new Spill(scratch, tuning.pageBudget() / 16);
     Worklist toCompare = new Worklist(job.now(), tuning, spill);
@@ -113,7 +119,7 @@ public final class Comparison {
         tuning.partitions(),
         () -> {
           Verdicts verdicts = new Verdicts(toCompare, toDelete, newTally());
-          Matcher matcher = new Matcher(job, scanned.fingerprints(), verdicts, duplicates);
+          Matcher matcher = new Matcher(job, scanned.fingerprints(), verdicts, duplicates, scratch);
           return partition -> {
             matcher.match(partition);
             progress.advance(1);
@@ -125,11 +131,11 @@ public final class Comparison {
   private void readBack(Worklist list, Supplier<OrderedWorkers.Worker> workers) {
     OrderedWorkers.run(
         job.tuning().threads(),
-        list.sections(),
+        list.tasks(),
         () -> {
           OrderedWorkers.Worker worker = workers.get();
-          return (section, results) -> {
-            worker.work(section, results);
+          return (task, results) -> {
+            worker.work(task, results);
             progress.advance(1);
           };
         });

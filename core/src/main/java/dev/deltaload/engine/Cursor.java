@@ -38,6 +38,27 @@ public interface Cursor {
     return Long.MAX_VALUE;
   }
 
+  /** The line feeds from the last seek to {@link #end}. Needed only with {@link #sharedBytes}. */
+  default long lineFeeds() {
+    return 0;
+  }
+
+  /** Moves {@link #end} on, over shared bytes with so many line feeds, that hold whole records. */
+  default void pass(long end, int lineFeeds) {
+    seek(end);
+  }
+
+  /**
+   * Passes as many of the sound records after this one as is easy, and returns how many. All end
+   * before {@code stop}. They are passed as by {@link #pass}.
+   */
+  default int skim(long stop, boolean hashValues, Skim out) {
+    return 0;
+  }
+
+  /** Tells that this record will probably be read again. */
+  default void keep() {}
+
   /** Whether the record is bad. Of a bad one, only {@link #position} and {@link #reject} work. */
   boolean isBad();
 
@@ -54,6 +75,10 @@ public interface Cursor {
    * Rules#BOUNDARY}. They are valid until the cursor moves.
    */
   Bytes key();
+
+  default boolean hasKeyOf(Cursor other) {
+    return key().sameAs(other.key());
+  }
 
   /** Adds the compared columns in which this record differs from one of the same format. */
   void differences(Cursor other, List<String> columns);

@@ -4,6 +4,7 @@ import dev.deltaload.Change;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One record of the delta, still in its cursor's buffer. It is valid for one call to a sink. */
@@ -43,11 +44,23 @@ public final class Difference {
     return columns;
   }
 
+  /** See {@link Change#unsettled}. */
+  public boolean unsettled() {
+    return unsettled;
+  }
+
+  /**
+   * Counts the record's line, at any time while the comparison runs. In file order that is quick.
+   */
+  public LongSupplier line() {
+    RecordFile file = record().file();
+    long position = record().position();
+    return () -> file.lineAt(position);
+  }
+
   /** A copy that lasts. */
   public Change toChange() {
     if (change == null) {
-      RecordFile file = record().file();
-      long position = record().position();
       change =
           new Change(
               kind,
@@ -55,7 +68,7 @@ public final class Difference {
               before == null ? null : before.row(),
               columns,
               unsettled,
-              () -> file.lineAt(position));
+              line());
     }
     return change;
   }

@@ -13,6 +13,9 @@ final class Fingerprinter {
   /** After ranges with no more twins than this, the next get only so many steps to show some. */
   private static final int PATIENCE = 2000;
 
+  /** With fewer twins than this between two changes, finding them costs more than it saves. */
+  private static final int MIN_RUN = 3;
+
   private final boolean skipBad;
   private final SideReader oldReader;
   private final SideReader newReader;
@@ -22,7 +25,11 @@ final class Fingerprinter {
   private final Landmarks oldMarks = new Landmarks();
   private final Landmarks newMarks = new Landmarks();
   private long step;
-  private boolean foundTwins = true;
+  private long twins;
+  private long singles;
+
+  /** For how many steps the next ranges may show no twins. */
+  private long patience = 16 * PATIENCE;
 
   Fingerprinter(Job job, Fingerprints fingerprints, boolean skipBad) {
     this(
@@ -70,38 +77,58 @@ final class Fingerprinter {
     }
   }
 
+  /** Goes on while that pays. What it leaves, each side takes on its own. */
   private void walk(Lane old, Lane now) {
-    long lastStep = foundTwins ? Long.MAX_VALUE : step + PATIENCE;
-    long twins = 0;
-    while (old.hasNext() && now.hasNext() && step < lastStep) {
-      twins += now.takeTwins(old, twinsOut);
-      if (twins > PATIENCE) {
+    long lastStep = step + patience;
+    long runs = 0;
+    twins = singles = 0;
+    while (old.hasNext() && now.hasNext() && step < lastStep && twins + PATIENCE > MIN_RUN * runs) {
+      long taken = now.takeTwins(old, twinsOut);
+      twins += taken;
+      if (taken == 0) {
+        fallInStep(old, now, lastStep);
+        runs++;
+      } else if (twins > PATIENCE) {
         lastStep = Long.MAX_VALUE;
       }
-      long from = step;
-      for (boolean inStep = false; !inStep && old.hasNext() && now.hasNext() && step < lastStep; ) {
-        inStep = fallInStep(old, now, from);
-        step++;
-      }
     }
-    foundTwins = twins > PATIENCE;
+    patience = twins > Math.max(PATIENCE, MIN_RUN * runs) ? Integer.MAX_VALUE : PATIENCE;
+  }
+
+  private void fallInStep(Lane old, Lane now, long lastStep) {
+    long from = step;
+    for (boolean inStep = false; !inStep && old.hasNext() && now.hasNext() && step < lastStep; ) {
+      inStep = takePair(old, now, from);
+      step++;
+    }
   }
 
   /** Takes a record of each side. If one has been passed by the other side, its side catches up. */
-  private boolean fallInStep(Lane old, Lane now, long from) {
-    long oldKey = old.take();
-    long newKey = now.take();
+  private boolean takePair(Lane old, Lane now, long from) {
+    long oldKey = take(old);
+    long newKey = take(now);
     if (oldKey == newKey) {
       return true;
     }
     long oldPassed = oldMarks.stepOf(newKey);
     long newPassed = newMarks.stepOf(oldKey);
     if (oldPassed >= from || newPassed >= from) {
-      (oldPassed >= from ? now : old).take(step - Math.max(oldPassed, newPassed));
+      Lane behind = oldPassed >= from ? now : old;
+      for (long i = Math.max(oldPassed, newPassed); i < step && behind.hasNext(); i++) {
+        take(behind);
+      }
       return true;
     }
     oldMarks.pass(oldKey, step, step - from);
     newMarks.pass(newKey, step, step - from);
     return false;
+  }
+
+  /** A single record among many twins has probably changed, and so will be read back. */
+  private long take(Lane lane) {
+    if (singles++ < twins / 4 + 16) {
+      lane.cursor.keep();
+    }
+    return lane.take();
   }
 }

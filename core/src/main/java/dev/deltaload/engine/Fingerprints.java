@@ -5,10 +5,26 @@ package dev.deltaload.engine;
  * address. The second is the value hash or, for twins, the new record's address.
  */
 record Fingerprints(Buckets old, Buckets now, Buckets twins) {
-  Fingerprints(Tuning tuning, Spill spill) {
+  Fingerprints(int partitions, int pageSize, Spill spill) {
     this(
-        new Buckets(tuning.partitions(), tuning.pageSize(), spill),
-        new Buckets(tuning.partitions(), tuning.pageSize(), spill),
-        new Buckets(tuning.partitions(), tuning.pageSize(), spill));
+        new Buckets(partitions, pageSize, spill),
+        new Buckets(partitions, pageSize, spill),
+        new Buckets(partitions, pageSize, spill));
+  }
+
+  Fingerprints(Tuning tuning, Spill spill) {
+    this(tuning.partitions(), tuning.pageSize(), spill);
+  }
+
+  /** About how many keys a partition has. */
+  long keys(int partition) {
+    return twins.size(partition) + Math.max(old.size(partition), now.size(partition));
+  }
+
+  /** Splits a partition into those of another, by the bits of the first word from a shift on. */
+  void split(int partition, int shift, Fingerprints parts) {
+    old.split(partition, shift, parts.old);
+    now.split(partition, shift, parts.now);
+    twins.split(partition, shift, parts.twins);
   }
 }

@@ -175,8 +175,6 @@ final class KeyTable {
 
   /** The fingerprints whose first word has {@code bits} under {@code mask}. */
   record Share(long mask, long bits) {
-    static final Share ALL = new Share(0, 0);
-
     boolean contains(long word) {
       return (word & mask) == bits;
     }

@@ -10,6 +10,7 @@ final class Lane {
   private final FingerprintWriter out;
   private final boolean skipBad;
   private final long base;
+  private final Skim skim = new Skim();
 
   /** Where the next record starts. It may lie past the range. */
   private long position;
@@ -33,6 +34,12 @@ final class Lane {
 
   /** Writes the next record's fingerprint, and returns its key hash. */
   long take() {
+    long key = write();
+    advance();
+    return key;
+  }
+
+  private long write() {
     long key = 0;
     if (!cursor.isBad()) {
       key = cursor.keyHash();
@@ -43,14 +50,7 @@ final class Lane {
     } else {
       throw DeltaloadException.badData("the range has a bad record, or a wrong start");
     }
-    advance();
     return key;
-  }
-
-  void take(long count) {
-    for (long i = 0; i < count && hasNext(); i++) {
-      take();
-    }
   }
 
   /**
@@ -64,30 +64,50 @@ final class Lane {
     long stop = Math.min(range.to, old.range.to - shift);
     long before = records;
     long end = 0;
+    long linesBefore = cursor.lineFeeds();
+    long lines = 0;
     // What follows a record can decide where it ends, so one more byte must be equal.
     while (position < stop && cursor.end() < equalTo && !cursor.isBad()) {
       twins.write(cursor.keyHash(), old.base + position + shift, base + position);
-      records++;
+      int skimmed = cursor.skim(Math.min(stop, equalTo), false, skim);
+      writeTwins(skimmed, old.base + shift, twins);
+      records += 1 + skimmed;
       end = cursor.end();
+      lines = cursor.lineFeeds() - linesBefore;
       advance();
     }
     if (records > before) {
       old.records += records - before;
-      old.cursor.seek(end + shift);
+      old.cursor.pass(end + shift, (int) lines);
       old.advance();
     }
     return records - before;
   }
 
+  private void writeTwins(int count, long oldBase, FingerprintWriter twins) {
+    for (int i = 0; i < count; i++) {
+      twins.write(skim.keyHashes[i], oldBase + skim.positions[i], base + skim.positions[i]);
+    }
+  }
+
   /** Takes the remaining records, and marks the range as complete. */
   void finish() {
     while (hasNext()) {
-      // Short loops are compiled sooner, and once.
-      take(100);
+      takeRun();
     }
     range.stop = position;
     range.records = records;
     range.complete = true;
+  }
+
+  private void takeRun() {
+    write();
+    int skimmed = cursor.skim(range.to, true, skim);
+    for (int i = 0; i < skimmed; i++) {
+      out.write(skim.keyHashes[i], base + skim.positions[i], skim.valueHashes[i]);
+    }
+    records += skimmed;
+    advance();
   }
 
   private void advance() {

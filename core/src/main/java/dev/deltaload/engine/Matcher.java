@@ -1,100 +1,52 @@
 package dev.deltaload.engine;
 
 import dev.deltaload.engine.KeyTable.Share;
+import dev.deltaload.io.Scratch;
 
-/** Matches the fingerprints of both sides, a partition at a time, for one thread. */
+/**
+ * Matches partitions, for one thread. It splits each into parts whose table fits the processor's
+ * first cache. Two splits into a hundred cost far less than one into ten thousand.
+ */
 final class Matcher {
-  /** The entries of a crowd are objects, and cost this many entries of the table. */
-  private static final int CROWD_COST = 8;
+  private static final int PART_KEYS = 2048;
+  private static final int MAX_PARTS = 256;
 
   private final Job job;
   private final Fingerprints fingerprints;
-  private final Buckets.Reader[] old;
-  private final Buckets.Reader[] now;
-  private final Buckets.Reader[] twins;
-  private final KeyTable table;
   private final Verdicts verdicts;
-  private final Crowds crowds;
+  private final Duplicates duplicates;
+  private final KeyTable table;
+  private final Spill spill;
+  private final int pageSize;
 
-  Matcher(Job job, Fingerprints fingerprints, Verdicts verdicts, Duplicates duplicates) {
+  Matcher(
+      Job job,
+      Fingerprints fingerprints,
+      Verdicts verdicts,
+      Duplicates duplicates,
+      Scratch scratch) {
     this.job = job;
     this.fingerprints = fingerprints;
-    this.old = fingerprints.old().readers();
-    this.now = fingerprints.now().readers();
-    this.twins = fingerprints.twins().readers();
-    this.table = new KeyTable(job.addressMask(), job.tuning().tableSize());
     this.verdicts = verdicts;
-    this.crowds = new Crowds(job, fingerprints, table, verdicts, duplicates);
+    this.duplicates = duplicates;
+    this.table = new KeyTable(job.addressMask(), job.tuning().tableSize());
+    this.spill = new Spill(scratch, job.tuning().partitionBudget());
+    // Each scanning thread's fingerprints get pages of their own, which they should fill.
+    int ofOneThread = Integer.highestOneBit(PART_KEYS / 8 / job.tuning().threads() | 8);
+    this.pageSize = Math.min(ofOneThread, job.tuning().pageSize());
   }
 
   void match(int partition) {
-    match(partition, Share.ALL);
-  }
+    long wanted = fingerprints.keys(partition) / Math.min(PART_KEYS, job.tuning().tableSize());
+    int count = (int) Long.highestOneBit(Math.min(wanted, MAX_PARTS) | 1);
+    int shift = Long.bitCount(job.addressMask());
+    spill.clear();
+    Fingerprints parts = new Fingerprints(count, pageSize, spill);
+    fingerprints.split(partition, shift, parts);
 
-  private void match(int partition, Share share) {
-    table.reset(
-        fingerprints.old().size(partition) + fingerprints.twins().size(partition),
-        fingerprints.now().size(partition));
-    if (!fill(twins, partition, KeyTable.SAME, share)
-        || !fill(old, partition, KeyTable.OLD_ONLY, share)
-        || !fill(now, partition, KeyTable.NEW_ONLY, share)
-        || tooCrowded()) {
-      // The table's slots go by the key hash's highest bits, so halves go by its lowest.
-      long bit = (share.mask() | job.addressMask()) + 1;
-      match(partition, new Share(share.mask() | bit, share.bits()));
-      match(partition, new Share(share.mask() | bit, share.bits() | bit));
-      return;
+    PartMatcher matcher = new PartMatcher(job, parts, table, verdicts, duplicates);
+    for (int part = 0; part < count; part++) {
+      matcher.match(part, new Share((count - 1L) << shift, (long) part << shift));
     }
-    if (judge()) {
-      crowds.resolve(partition);
-    }
-  }
-
-  private boolean fill(Buckets.Reader[] readers, int partition, byte state, Share share) {
-    for (Buckets.Reader reader : readers) {
-      reader.open(partition);
-      while (reader.nextPage()) {
-        if (!table.add(reader, state, share)) {
-          return false;
-        }
-      }
-    }
-    return true;
-  }
-
-  private boolean tooCrowded() {
-    int most = Math.max(1, job.tuning().tableSize() / CROWD_COST);
-    return table.size() > most && table.count(KeyTable.CROWDED) > most;
-  }
-
-  /** Gives the verdict on every plain entry, and returns whether any is crowded. */
-  private boolean judge() {
-    boolean crowded = false;
-    int looked = 0;
-    for (int entry = nextToJudge(1); entry <= table.size(); entry = nextToJudge(entry + 1)) {
-      crowded |= !judge(entry);
-      looked++;
-    }
-    verdicts.unchanged(table.size() - looked);
-    return crowded;
-  }
-
-  private int nextToJudge(int from) {
-    return job.old().hasUnsettled() ? from : table.skipSame(from);
-  }
-
-  private boolean judge(int entry) {
-    byte state = table.state(entry);
-    long address = table.address(entry);
-    if (state == KeyTable.NEW_ONLY) {
-      verdicts.added(address);
-    } else if (state == KeyTable.OLD_ONLY) {
-      verdicts.deleted(address, job.old().isUnsettled(address));
-    } else if (state == KeyTable.SAME && !job.old().isUnsettled(address)) {
-      verdicts.unchanged(1);
-    } else if (state != KeyTable.CROWDED) {
-      verdicts.pair(table.newAddress(entry), address, job.old().isUnsettled(address));
-    }
-    return state != KeyTable.CROWDED;
   }
 }

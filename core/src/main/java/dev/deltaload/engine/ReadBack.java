@@ -27,9 +27,9 @@ final class ReadBack {
   OrderedWorkers.Worker comparer(Worklist toCompare, Worklist toDelete) {
     Worklist.Reader reader = toCompare.reader();
     Worklist.Writer deletes = toDelete.writer();
-    return (section, results) -> {
+    return (task, results) -> {
       reader.forEach(
-          section,
+          task,
           (address, partner, unsettled) -> compare(address, partner, unsettled, deletes, results));
       handOver(results);
     };
@@ -38,9 +38,9 @@ final class ReadBack {
   /** The worker for the old side's list. */
   OrderedWorkers.Worker deleter(Worklist toDelete) {
     Worklist.Reader reader = toDelete.reader();
-    return (section, results) -> {
+    return (task, results) -> {
       reader.forEach(
-          section,
+          task,
           (address, unused, unsettled) -> {
             tally.deleted++;
             difference.set(Change.Kind.DELETED, old.read(address), null, unsettled);
@@ -59,7 +59,7 @@ final class ReadBack {
     Cursor record = now.read(address);
     Cursor before = partner == Verdicts.NO_RECORD ? null : old.read(partner);
     difference.columns.clear();
-    if (before == null || !record.key().sameAs(before.key())) {
+    if (before == null || !record.hasKeyOf(before)) {
       if (before != null) {
         deletes.add(partner, Verdicts.NO_RECORD, unsettled);
       }

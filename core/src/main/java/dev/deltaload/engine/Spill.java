@@ -6,6 +6,8 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -14,18 +16,47 @@ final class Spill {
   private static final int TRANSFER_BYTES = 128 << 10;
 
   private final Scratch scratch;
-  private final AtomicLong budget;
+  private final long limit;
+  private final AtomicLong reserved = new AtomicLong();
+  private final List<long[]> slabs = new ArrayList<>();
+  private int slabsInUse;
   private final AtomicLong size = new AtomicLong();
   private @Nullable FileChannel file;
 
   Spill(Scratch scratch, long budget) {
     this.scratch = scratch;
-    this.budget = new AtomicLong(budget);
+    this.limit = budget;
   }
 
   /** Takes so much memory from the budget, if it is there. */
   boolean reserve(long bytes) {
-    return budget.addAndGet(-bytes) >= 0;
+    return reserved.addAndGet(bytes) <= limit;
+  }
+
+  /** An array of so many words, which may hold anything. */
+  long[] slab(int words) {
+    long[] slab = unusedSlab();
+    if (slab == null) {
+      slab = new long[words];
+      remember(slab);
+    }
+    return slab;
+  }
+
+  private synchronized long @Nullable [] unusedSlab() {
+    return slabsInUse < slabs.size() ? slabs.get(slabsInUse++) : null;
+  }
+
+  private synchronized void remember(long[] slab) {
+    slabs.add(slab);
+    slabsInUse++;
+  }
+
+  /** Drops all pages, so that others of the same size can take their memory and their file. */
+  synchronized void clear() {
+    slabsInUse = 0;
+    reserved.set(0);
+    size.set(0);
   }
 
   private synchronized FileChannel file() {

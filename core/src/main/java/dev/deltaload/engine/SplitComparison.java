@@ -91,8 +91,8 @@ public final class SplitComparison {
           .add(sample.address(), sample.partner(), false);
     }
     ReadBack again = new ReadBack(job, first, new Tally());
-    OrderedWorkers.run(1, toCompare.sections(), () -> again.comparer(toCompare, toDelete));
-    OrderedWorkers.run(1, toDelete.sections(), () -> again.deleter(toDelete));
+    OrderedWorkers.run(1, toCompare.tasks(), () -> again.comparer(toCompare, toDelete));
+    OrderedWorkers.run(1, toDelete.tasks(), () -> again.deleter(toDelete));
     return outcome;
   }
 }

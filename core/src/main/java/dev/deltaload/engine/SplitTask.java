@@ -87,7 +87,7 @@ public final class SplitTask {
     Fingerprints fingerprints = receive(pages);
     Duplicates duplicates = new Duplicates(job);
     Verdicts verdicts = new Verdicts(toCompare, toDelete, outcome.tally);
-    Matcher matcher = new Matcher(job, fingerprints, verdicts, duplicates);
+    Matcher matcher = new Matcher(job, fingerprints, verdicts, duplicates, scratch);
     for (int partition = 0; partition < job.tuning().partitions(); partition++) {
       matcher.match(partition);
     }
@@ -131,10 +131,10 @@ public final class SplitTask {
     Sink sampler = new Sampler(job, step.samples, outcome.samples, sink);
     ReadBack readBack = new ReadBack(job, sampler, outcome.tally);
     if (step.kind() == Step.Kind.COMPARE) {
-      OrderedWorkers.run(1, toCompare.sections(), () -> readBack.comparer(toCompare, toDelete));
+      OrderedWorkers.run(1, toCompare.tasks(), () -> readBack.comparer(toCompare, toDelete));
       send(toDelete, Page.Kind.TO_DELETE);
     } else {
-      OrderedWorkers.run(1, toDelete.sections(), () -> readBack.deleter(toDelete));
+      OrderedWorkers.run(1, toDelete.tasks(), () -> readBack.deleter(toDelete));
     }
   }
 
@@ -142,9 +142,9 @@ public final class SplitTask {
     Outbox.Writer out = outbox.writer(kind);
     boolean isNew = kind == Page.Kind.TO_COMPARE;
     Worklist.Reader reader = list.reader();
-    for (int section = 0; section < list.sections(); section++) {
+    for (int task = 0; task < list.tasks(); task++) {
       reader.forEach(
-          section,
+          task,
           (address, partner, unsettled) ->
               out.add(splits.readerOf(isNew, address), 0, address, partner));
     }

@@ -28,7 +28,12 @@ final class Tally implements Serializable {
   long listedAgain;
 
   void changedIn(String column, long records) {
-    changedByColumn.computeIfAbsent(column, unused -> new long[1])[0] += records;
+    long[] count = changedByColumn.get(column);
+    if (count == null) {
+      count = new long[1];
+      changedByColumn.put(column, count);
+    }
+    count[0] += records;
   }
 
   static Tally sum(List<Tally> tallies) {

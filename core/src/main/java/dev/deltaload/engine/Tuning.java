@@ -33,18 +33,23 @@ public record Tuning(
 
   private static final long MIB = 1 << 20;
 
-  /** What the JVM takes beside its heap. The launcher sets the heap by the same figure. */
-  private static final long JVM_OVERHEAD = 96 * MIB;
+  /** What the JVM takes beside its heap, at the least. The launcher sets diff's heap by it. */
+  public static final long JVM_OVERHEAD = 96 * MIB;
 
-  /** A partition of this many keys is matched within the processor's cache. */
-  private static final int PARTITION_KEYS = 24 << 10;
+  /** Each further partition slows the scan, and each key more in one slows the matching. */
+  private static final int MAX_PARTITION_KEYS = 384 << 10;
+
+  private static final int MIN_PARTITION_KEYS = 16 << 10;
+
+  /** What an entry of a table takes, with its slots. */
+  private static final int TABLE_ENTRY_BYTES = 40;
 
   /** Chooses values for so many bytes and records on the larger side. */
   public static Tuning choose(int maxThreads, ByteSize memory, long bytes, long records) {
     if (memory.bytes() < 128 * MIB) {
       throw DeltaloadException.usage("--memory " + memory + " is too little. Give 128m or more.");
     }
-    long heap = Math.min(memory.bytes() - JVM_OVERHEAD, Runtime.getRuntime().maxMemory());
+    long heap = heap(memory);
     int threads = (int) clamp(Math.min(heap / (32 * MIB), bytes >> 18), 1, maxThreads);
     long mapped = (long) mappings(threads) * Mappings.SIZE;
     long pageBudget = Math.max(heap * 3 / 4 - 32 * MIB - mapped, 0);
@@ -52,15 +57,26 @@ public record Tuning(
     // Each thread has an open page for each partition of each side and of twins, and a table.
     long share = heap / 8 / threads;
     long openEntries = Long.highestOneBit(share / 3 / Buckets.ENTRY_BYTES);
-    long wanted = Long.highestOneBit(2 * (records / PARTITION_KEYS));
+    int tableSize = (int) clamp(share / TABLE_ENTRY_BYTES, 1 << 12, 1 << 22);
+    long keys = clamp(records / (8L * threads), MIN_PARTITION_KEYS, MAX_PARTITION_KEYS);
+    long wanted = Long.highestOneBit(2 * (records / Math.min(keys, tableSize)));
     int partitions = (int) clamp(wanted, 1, clamp(openEntries / 256, 1, 2048));
     boolean spills = 2 * records * Buckets.ENTRY_BYTES > pageBudget;
-    int pageSize = spills ? (int) clamp(openEntries / partitions, 256, 4096) : 64;
+    int pageSize = spills ? (int) clamp(openEntries / partitions, 256, 4096) : 256;
 
     long rangeSize = clamp(bytes / (16L * threads), MIB / 4, 32 * MIB);
-    int tableSize = (int) clamp(share / 40, 1 << 12, 1 << 22);
     return new Tuning(
         threads, 32 << 10, rangeSize, partitions, pageSize, pageBudget, tableSize, 60 << 10, -1);
+  }
+
+  /** The heap that a budget for the whole process leaves. */
+  public static long heap(ByteSize memory) {
+    return Math.min(memory.bytes() - JVM_OVERHEAD, Runtime.getRuntime().maxMemory());
+  }
+
+  /** The bytes for the parts of one partition. Their tables then need next to none. */
+  long partitionBudget() {
+    return (long) tableSize * TABLE_ENTRY_BYTES;
   }
 
   /** One of each side for each thread, and for the counting of its lines. */

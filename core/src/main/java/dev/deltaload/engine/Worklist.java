@@ -7,8 +7,9 @@ import java.util.Arrays;
  * order, a section of the side at a time.
  */
 final class Worklist {
-  private static final int MAX_SECTIONS = 512;
-  private static final int PAGE_SIZE = 32;
+  private static final int MAX_SECTIONS = 256;
+  private static final int PAGE_SIZE = 64;
+  private static final int TASK_ENTRIES = 2048;
 
   /** An offset in a section is sorted in half a word. */
   private static final long MAX_SECTION_BYTES = 1L << 31;
@@ -22,6 +23,7 @@ final class Worklist {
   private final Buckets sections;
   private final int sectionBits;
   private final int sortLimit;
+  private final int taskEntries;
 
   Worklist(Side side, Tuning tuning, Spill spill) {
     long share = Math.min(side.size() / MAX_SECTIONS, MAX_SECTION_BYTES);
@@ -31,14 +33,18 @@ final class Worklist {
         new Buckets(
             (int) (side.size() >>> sectionBits) + 1, Math.min(PAGE_SIZE, tuning.pageSize()), spill);
     this.sortLimit = tuning.tableSize();
+    this.taskEntries = Math.min(TASK_ENTRIES, sortLimit);
   }
 
-  int sections() {
-    return sections.count();
-  }
-
-  long size(int section) {
-    return sections.size(section);
+  /**
+   * Into how many stretches the list is cut, once it is complete. Each is worth a thread's turn.
+   */
+  int tasks() {
+    long entries = 0;
+    for (int section = 0; section < sections.count(); section++) {
+      entries += sections.size(section);
+    }
+    return (int) Math.min(entries / taskEntries + 1, sections.count());
   }
 
   Writer writer() {
@@ -69,8 +75,17 @@ final class Worklist {
     private long[] spare = new long[0];
     private final int[] starts = new int[257];
 
-    void forEach(int section, Visitor visitor) {
-      int capacity = (int) Math.min(size(section), sortLimit);
+    private final long tasks = tasks();
+
+    void forEach(int task, Visitor visitor) {
+      long to = (task + 1L) * sections.count() / tasks;
+      for (long section = (long) task * sections.count() / tasks; section < to; section++) {
+        forEachIn((int) section, visitor);
+      }
+    }
+
+    private void forEachIn(int section, Visitor visitor) {
+      int capacity = (int) Math.min(sections.size(section), sortLimit);
       if (order.length < capacity) {
         order = new long[capacity];
         partners = new long[capacity];

@@ -2,6 +2,7 @@ package dev.deltaload.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.deltaload.io.Words;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;
@@ -13,6 +14,13 @@ public final class Utf8Check {
   private final CharBuffer discarded = CharBuffer.allocate(4096);
 
   public boolean isValid(byte[] bytes, int from, int to) {
+    // The decoder is slow over ASCII that follows other bytes.
+    while (to - from >= 8 && (Words.get(bytes, to - 8) & Words.TOP_BITS) == 0) {
+      to -= 8;
+    }
+    while (to - from >= 8 && (Words.get(bytes, from) & Words.TOP_BITS) == 0) {
+      from += 8;
+    }
     ByteBuffer input = ByteBuffer.wrap(bytes, from, to - from);
     CoderResult result;
     do {

@@ -42,16 +42,23 @@ public final class Content {
   private final String name;
   private final long size;
   private final Source source;
+  private final Excerpts.Index excerpts;
 
   public Content(String name, long size, Source source) {
+    this(name, size, source, new Excerpts());
+  }
+
+  private Content(String name, long size, Source source, Excerpts excerpts) {
     this.name = name;
     this.size = size;
     this.source = source;
+    this.excerpts = excerpts.new Index(size);
   }
 
   /** Takes the file at its present size. The caller closes the channel. */
-  Content(String name, FileChannel channel, Mappings mappings) throws IOException {
-    this(name, channel.size(), new LocalFile(channel, mappings));
+  Content(String name, FileChannel channel, Mappings mappings, Excerpts excerpts)
+      throws IOException {
+    this(name, channel.size(), new LocalFile(channel, mappings), excerpts);
   }
 
   /** What messages call the file. */
@@ -79,6 +86,10 @@ public final class Content {
     return source instanceof LocalFile file
         ? file.mappings.exchange(previous, file.channel, size, position)
         : null;
+  }
+
+  Excerpts.Index excerpts() {
+    return excerpts;
   }
 
   Source source() {

@@ -6,10 +6,8 @@ import java.util.OptionalLong;
 
 /** Turns positions into line numbers, on demand, by counting from the position last asked for. */
 public final class Lines {
-  /** So many bytes have no more than 255 line ends at any one place of their words. */
-  private static final int STRETCH = 255 * 8;
-
   private final Content.Source source;
+  private final Excerpts.Index excerpts;
   private final Window window;
   private final byte lineEnd;
   private long position;
@@ -20,6 +18,7 @@ public final class Lines {
     String head = new String(content.read(0, Math.min(content.size(), 1 << 16)), ISO_8859_1);
     this.lineEnd = (byte) (head.indexOf('\n') < 0 && head.indexOf('\r') >= 0 ? '\r' : '\n');
     this.source = content.source();
+    this.excerpts = content.excerpts();
     this.window = new Window(content, content.size(), 1 << 15);
   }
 
@@ -35,6 +34,11 @@ public final class Lines {
     if (counted.isPresent()) {
       return counted.getAsLong();
     }
+    long count = lineEnd == '\n' ? excerpts.lineFeeds(from, to) : -1;
+    return count >= 0 ? count : read(from, to);
+  }
+
+  private long read(long from, long to) {
     long count = 0;
     while (from < to) {
       int index = window.seek(from);
@@ -45,8 +49,8 @@ public final class Lines {
       byte[] bytes = window.bytes();
       int stop = (int) Math.min(window.limit(), index + (to - from));
       from += stop - index;
-      for (; index < stop; index += STRETCH) {
-        count += count(bytes, index, Math.min(index + STRETCH, stop));
+      for (; index < stop; index += Words.MAX_SUMMED) {
+        count += count(bytes, index, Math.min(index + Words.MAX_SUMMED, stop));
       }
     }
     return count;
@@ -59,8 +63,7 @@ public final class Lines {
     for (; index <= stop - 8; index += 8) {
       sum += Words.equal(Words.get(bytes, index), pattern) >>> 7;
     }
-    long pairs = (sum & 0x00FF00FF00FF00FFL) + ((sum >>> 8) & 0x00FF00FF00FF00FFL);
-    int count = (int) ((pairs * 0x0001000100010001L) >>> 48);
+    int count = Words.sum(sum);
     for (; index < stop; index++) {
       count += bytes[index] == lineEnd ? 1 : 0;
     }

@@ -1,5 +1,6 @@
 package dev.deltaload.io;
 
+import dev.deltaload.DeltaloadException;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.util.ArrayDeque;
@@ -20,6 +21,12 @@ public final class Mappings {
     while (live.size() > limit) {
       live.remove().release();
     }
+  }
+
+  /** The JVM tells of a fault in a mapped file by an internal error, some time after it. */
+  public static DeltaloadException fault(InternalError error) {
+    return DeltaloadException.outside(
+        "A file shrank or failed while it was being read. Try again when it is complete.", error);
   }
 
   /** Gives one back for the one around a position. Returns null where reading must do. */

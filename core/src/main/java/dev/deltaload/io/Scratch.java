@@ -31,6 +31,7 @@ public final class Scratch implements AutoCloseable {
   private final List<FileChannel> channels = new ArrayList<>();
   private final List<Opened> inputs = new ArrayList<>();
   private final Mappings mappings = new Mappings();
+  private final Excerpts excerpts = new Excerpts();
 
   public Scratch(Path folder) {
     this.folder = folder;
@@ -45,11 +46,15 @@ public final class Scratch implements AutoCloseable {
     return mappings;
   }
 
+  public Excerpts excerpts() {
+    return excerpts;
+  }
+
   /** Opens an existing file until the job ends. */
   public synchronized Content open(Path path, String name) throws IOException {
     FileChannel channel = FileChannel.open(path);
     channels.add(channel);
-    Content content = new Content(name, channel, mappings);
+    Content content = new Content(name, channel, mappings, excerpts);
     inputs.add(new Opened(path, content, channel, Files.getLastModifiedTime(path)));
     return content;
   }
@@ -93,7 +98,7 @@ public final class Scratch implements AutoCloseable {
             new NamedOutputStream(Channels.newOutputStream(channel), this::failure), 1 << 17);
     filler.writeTo(out);
     out.flush();
-    return new Content(name, channel, mappings);
+    return new Content(name, channel, mappings, excerpts);
   }
 
   /** The error for a temporary file that failed. */

@@ -25,12 +25,15 @@ public final class Window {
   private final Content content;
   private final long end;
   private final int blockSize;
-  private byte[] bytes = new byte[PADDING];
+  private byte[] bytes = new byte[FIRST_READ + PADDING];
   private long offset;
   private int limit;
   private int readSize;
   private int steadyReads;
+  private long origin;
+  private long lineFeeds;
   private @Nullable Mapping mapping;
+  private Excerpts.Index.@Nullable Writer keeper;
 
   /** A window that never passes {@code end}, and reads {@code blockSize} bytes at full speed. */
   public Window(Content content, long end, int blockSize) {
@@ -60,6 +63,8 @@ public final class Window {
 
   /** The index of a position. If it is not in the buffer, the window starts there, empty. */
   public int seek(long position) {
+    origin = position;
+    lineFeeds = 0;
     long gap = position - (offset + limit);
     if (position >= offset && gap <= 0) {
       return (int) (position - offset);
@@ -76,8 +81,47 @@ public final class Window {
     return 0;
   }
 
+  /** Reads whole blocks from here on. */
+  void readSteadily() {
+    readSize = blockSize;
+    steadyReads = STEADY;
+  }
+
+  /** How many of the bytes at hand, from an index on, another window has from its index on. */
+  public int sharedBytes(int from, Window other, int otherFrom) {
+    int count = Math.min(limit - from, other.limit - otherFrom);
+    int first =
+        Arrays.mismatch(bytes, from, from + count, other.bytes, otherFrom, otherFrom + count);
+    return first < 0 ? count : first;
+  }
+
+  /** The line feeds that the reader has passed since the last {@link #seek}, by its own word. */
+  public long lineFeeds() {
+    return lineFeeds;
+  }
+
+  public void passLineFeeds(int count) {
+    lineFeeds += count;
+  }
+
+  /**
+   * Has the bytes between two indexes kept for a later window that seeks the first. The reader has
+   * passed every line feed before them, and none of theirs.
+   */
+  public void keep(int from, int to) {
+    if (keeper == null) {
+      keeper = content.excerpts().writer();
+    }
+    keeper.keep(offset + from, origin, lineFeeds, bytes, from, to - from);
+  }
+
   /** Moves the bytes from an index on to index 0, and reads more behind them. */
   public void advance(int keepFrom) {
+    if (limit == 0
+        && (limit = content.excerpts().copy(offset, bytes, bytes.length - PADDING)) > 0) {
+      steadyReads = 0;
+      return;
+    }
     int kept = limit - keepFrom;
     System.arraycopy(bytes, keepFrom, bytes, 0, kept);
     offset += keepFrom;

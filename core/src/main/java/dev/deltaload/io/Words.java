@@ -13,6 +13,9 @@ public final class Words {
   public static final long TOP_BITS = ONES << 7;
   public static final long LOW_BITS = 0x7F * ONES;
 
+  /** Over so many bytes, counts for each place in a word can be added up in one word. */
+  public static final int MAX_SUMMED = 255 * 8;
+
   private static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
@@ -36,9 +39,29 @@ public final class Words {
     return ~(((difference & LOW_BITS) + LOW_BITS) | difference) & TOP_BITS;
   }
 
+  /**
+   * How many of a few bytes two arrays have alike before the first that differs. Both go on for a
+   * word after them. For so few, {@code Arrays.mismatch} takes twice as long.
+   */
+  public static int shared(byte[] a, int aFrom, byte[] b, int bFrom, int count) {
+    for (int i = 0; i < count; i += 8) {
+      long difference = get(a, aFrom + i) ^ get(b, bFrom + i);
+      if (difference != 0) {
+        return Math.min(i + first(difference), count);
+      }
+    }
+    return count;
+  }
+
   /** The index of the first marked byte. */
   public static int first(long mask) {
     return Long.numberOfTrailingZeros(mask) >>> 3;
+  }
+
+  /** The sum of a word's bytes. */
+  public static int sum(long word) {
+    long pairs = (word & 0x00FF00FF00FF00FFL) + ((word >>> 8) & 0x00FF00FF00FF00FFL);
+    return (int) ((pairs * 0x0001000100010001L) >>> 48);
   }
 
   /** The number of marked bytes. On Arm, a multiplication is quicker than a bit count. */

@@ -55,6 +55,13 @@ class DelimitedDiffTest {
   }
 
   @Test
+  void aSpaceAsDelimiterIsNoPadding() {
+    TextPair spaced = new TextPair(folder, "txt").with(ReadOptions.builder().delimiter(" "));
+
+    assertThat(spaced.rows("a b c\n1  3\n").get(0).values()).containsExactly("1", null, "3");
+  }
+
+  @Test
   void fiftyThousandNewRecordsStayFiftyThousand() throws IOException {
     Summary summary =
         diff("sku,name\n" + records(0, 150_000), "sku,name\n" + records(0, 200_000))

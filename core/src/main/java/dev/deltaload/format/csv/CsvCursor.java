@@ -7,10 +7,10 @@ import dev.deltaload.Reject;
 import dev.deltaload.Row;
 import dev.deltaload.engine.Cursor;
 import dev.deltaload.engine.Rules;
+import dev.deltaload.engine.Skim;
 import dev.deltaload.io.Bytes;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a delimited file's records, and hashes and compares them as the rules say. */
@@ -33,6 +33,8 @@ final class CsvCursor implements Cursor {
   private final Joiner keyJoiner;
   private final Joiner exactKeyJoiner;
   private final Joiner valueJoiner;
+  private final ComparedValues values;
+  private final @Nullable Skimmer skimmer;
   private final Bytes value = new Bytes();
   private RecordCheck.Finding finding = RecordCheck.Finding.SOUND;
 
@@ -51,6 +53,9 @@ final class CsvCursor implements Cursor {
     this.keyJoiner = Joiner.forKeyHash(scanner, key, rules);
     this.exactKeyJoiner = Joiner.forKey(scanner, key, rules);
     this.valueJoiner = Joiner.forValueHash(scanner, compared, rules);
+    this.values = new ComparedValues(scanner, compared, rules.compared());
+    boolean skims = keyInPlace && Skimmer.takes(file.header().dialect());
+    this.skimmer = skims ? new Skimmer(scanner, file, key, rules) : null;
     boolean whole = hashRawBytes || (valuesAreRecord && !file.quotesWithoutNeed());
     scanner.want(whole ? key.fieldsNeeded() : compared.fieldsNeeded());
     scanner.seek(file.start());
@@ -119,6 +124,28 @@ final class CsvCursor implements Cursor {
   @Override
   public long end() {
     return scanner.position(scanner.after);
+  }
+
+  @Override
+  public long lineFeeds() {
+    return scanner.lineFeeds();
+  }
+
+  @Override
+  public void pass(long end, int lineFeeds) {
+    scanner.pass((int) (end - scanner.position(0)), lineFeeds);
+  }
+
+  @Override
+  public int skim(long stop, boolean hashValues, Skim out) {
+    return skimmer == null || (hashValues && !hashRawBytes)
+        ? 0
+        : skimmer.skim(stop, hashValues, out);
+  }
+
+  @Override
+  public void keep() {
+    scanner.keep();
   }
 
   @Override
@@ -195,61 +222,29 @@ final class CsvCursor implements Cursor {
   }
 
   @Override
+  public boolean hasKeyOf(Cursor other) {
+    return (other instanceof CsvCursor that && spellsKeyLike(that)) || Cursor.super.hasKeyOf(other);
+  }
+
+  private boolean spellsKeyLike(CsvCursor that) {
+    return file.readsLike(that.file)
+        && key.fieldsNeeded() > 0
+        && values.firstUnlike(0, key.fieldsNeeded(), that.values) == key.fieldsNeeded();
+  }
+
+  @Override
   public void differences(Cursor other, List<String> columns) {
     CsvCursor that = (CsvCursor) other;
-    scanner.split();
-    that.scanner.split();
-    boolean alike = file.readsLike(that.file);
-    int equalBefore = 0;
-    for (int i = 0, last = -1; i < compared.size(); i++) {
-      int field = compared.field(i);
-      if (alike && field >= 0) {
-        // One pass over the bytes settles all fields up to the next that is spelled otherwise.
-        if (field < last || field >= equalBefore) {
-          equalBefore = scanner.firstUnlike(field, that.scanner);
-        }
-        last = field;
-        if (field < equalBefore) {
-          continue;
-        }
-      }
-      if (differs(i, that)) {
-        columns.add(rules.compared().get(i));
-      }
-    }
-  }
-
-  private boolean differs(int column, CsvCursor that) {
-    int field = compared.field(column);
-    int thatField = that.compared.field(column);
-    if (read(field).sameAs(that.read(thatField))) {
-      return value.length() == 0 && hasValue(field) != that.hasValue(thatField);
-    }
-    UnaryOperator<String> normalizer = compared.normalizer(column);
-    return normalizer == null
-        || !normalizer.apply(value.toString()).equals(normalizer.apply(that.value.toString()));
-  }
-
-  private boolean hasValue(int field) {
-    return field >= 0 && !scanner.isEmpty(field);
-  }
-
-  /** A column that the file lacks is empty. */
-  private Bytes read(int field) {
-    value.clear();
-    if (field >= 0) {
-      scanner.writeValue(field, value);
-    }
-    return value;
+    values.differences(that.values, file.readsLike(that.file), columns);
   }
 
   @Override
   public Row row() {
-    @Nullable String[] values = new String[file.columns().size()];
-    for (int field = 0; field < values.length; field++) {
-      values[field] = value(field);
+    @Nullable String[] row = new String[file.columns().size()];
+    for (int field = 0; field < row.length; field++) {
+      row[field] = value(field);
     }
-    return new Row(file.columns(), values);
+    return new Row(file.columns(), row);
   }
 
   @Override

@@ -3,7 +3,6 @@ package dev.deltaload.format.csv;
 import static dev.deltaload.io.Words.LOW_BITS;
 import static dev.deltaload.io.Words.ONES;
 import static dev.deltaload.io.Words.TOP_BITS;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.deltaload.ByteSize;
 import dev.deltaload.format.Text;
@@ -21,67 +20,35 @@ import java.util.List;
  * <p>A quote opens a quoted field only at the field's start, and is text anywhere else. CR, LF and
  * CRLF each end a record.
  */
-final class CsvScanner {
-  /**
-   * The record is {@code bytes[start]} up to {@code bytes[end]}, and its line end up to {@code
-   * after}.
-   */
-  byte[] bytes;
-
-  int start;
-  int end;
-  int after;
-  int fields;
-
-  /** Whether the record may hold bytes outside ASCII. */
-  boolean beyondAscii;
-
-  /** Whether any field is quoted or has an escape. */
-  boolean quoted;
-
-  /** Whether any value has a doubled quote or an escape. */
-  boolean escaped;
-
-  /** Whether text follows a closing quote. */
-  boolean malformed;
-
+final class CsvScanner extends CsvRecord {
   private final Text text;
   private final Window window;
   private final int recordLimit;
-  private final byte[] delimiter;
-  private final byte lead;
-  private final byte quote;
-  private final byte escape;
-  private final boolean padded;
-  private final boolean quotedEmpty;
   private final long delimiters;
   private final long quotes;
 
   /** Whether the dialect is one whose delimiters must be looked at one by one. */
   private final boolean unusual;
 
-  private int[] fieldEnds = new int[8];
+  /** A field, for the reason that {@link Skimmer} gives. */
+  private long aboveBreaks = (0x80 - 5) * ONES;
+
   private int wanted;
   private int noted;
-  private int limit;
+  private int lineFeeds;
 
   /** The fields of the last record if it was split, as the next one then probably will be. */
   private int lastSplit;
 
   CsvScanner(Text text, long end, Dialect dialect, int recordLimit, int blockSize) {
+    super(dialect);
     this.text = text;
     this.window = new Window(text.content(), end, blockSize);
     this.bytes = window.bytes();
     this.recordLimit = recordLimit;
-    this.delimiter = dialect.delimiter().getBytes(UTF_8);
-    this.quote = dialect.quote();
-    this.escape = dialect.escape();
-    this.padded = dialect.padded();
-    this.quotedEmpty = dialect.quotedEmpty();
-    this.lead = delimiter[0];
     this.delimiters = Words.repeat(lead);
     this.quotes = Words.repeat(quote);
-    this.unusual = delimiter.length > 1 || escape != Dialect.NONE || padded;
+    this.unusual = !dialect.isSimple();
   }
 
   /** Has the places of so many leading fields noted for every record. */
@@ -93,24 +60,42 @@ final class CsvScanner {
   void seek(long position) {
     after = window.seek(position);
     limit = window.limit();
+    lineFeeds = 0;
+  }
+
+  /** Takes the bytes up to an index, with so many line feeds, as part of this record. */
+  void pass(int index, int lineFeeds) {
+    after = index;
+    this.lineFeeds += lineFeeds;
+  }
+
+  /** The line feeds from the last {@link #seek} to {@link #after}. */
+  long lineFeeds() {
+    return window.lineFeeds() + lineFeeds;
   }
 
   long position(int index) {
     return window.position(index);
   }
 
+  /** Keeps the record, and the byte that shows that it has ended. */
+  void keep() {
+    window.keep(start, Math.min(after + 1, limit));
+  }
+
   /** Moves to the next record, which may be blank. */
   boolean next() {
+    window.passLineFeeds(lineFeeds);
     start = after;
     int count = Math.max(wanted, lastSplit);
     lastSplit = 0;
-    return (start < limit && scan(count) && after < limit && end - start <= recordLimit)
-        || nextAtBufferEnd();
+    boolean closed = start < limit && scan(count);
+    return (closed && after < limit && end - start <= recordLimit) || readOn(count, closed);
   }
 
-  private boolean nextAtBufferEnd() {
-    while (true) {
-      boolean closed = start < limit && scan(wanted);
+  /** Goes on with a record that touches the buffer's end. */
+  private boolean readOn(int count, boolean closed) {
+    for (; ; closed = start < limit && scan(count)) {
       if (start < limit && (closed ? end : limit) - start > recordLimit) {
         throw text.error(
             position(start),
@@ -146,22 +131,24 @@ final class CsvScanner {
     int[] fieldEnds = this.fieldEnds;
     long quotes = this.quotes;
     long delimiters = this.delimiters;
+    long aboveBreaks = this.aboveBreaks;
     int at = start;
     int separators = 0;
     int fieldStart = at;
     long seen = 0;
     quoted = escaped = malformed = false;
     beyondAscii = unusual;
+    lineFeeds = 0;
     while (true) {
       long word = Words.get(bytes, at);
-      long stops = stopsIn(word, quotes);
+      long stops = stopsIn(word, quotes, aboveBreaks);
       if (separators >= wanted && !unusual) {
         // Most of the time is spent here.
         while (stops == 0) {
           seen |= word;
           separators += Words.count(matches(word, delimiters));
           word = Words.get(bytes, at += 8);
-          stops = stopsIn(word, quotes);
+          stops = stopsIn(word, quotes, aboveBreaks);
         }
       }
       long found = matches(word, delimiters);
@@ -189,6 +176,11 @@ final class CsvScanner {
         break;
       } else if (stop == quote && (at == fieldStart || (!unusual && bytes[at - 1] == lead))) {
         at = skipQuoted(at + 1);
+        // Where one field is quoted, the next often is.
+        while (at < limit && bytes[at + 1] == quote && bytes[at] == lead && !unusual) {
+          fieldEnds[Math.min(separators++, wanted)] = at;
+          at = skipQuoted(at + 2);
+        }
         if (at > limit) {
           return false;
         }
@@ -197,6 +189,7 @@ final class CsvScanner {
         at = fieldStart = afterDelimiter(at);
       } else if (isEscape(at)) {
         quoted = escaped = true;
+        lineFeeds += bytes[at + 1] == '\n' ? 1 : 0;
         at += 2;
       } else {
         at++;
@@ -208,6 +201,7 @@ final class CsvScanner {
     beyondAscii |= (seen & TOP_BITS) != 0;
     end = at;
     after = at + (bytes[at] == '\r' && bytes[at + 1] == '\n' ? 2 : 1);
+    lineFeeds += bytes[after - 1] == '\n' ? 1 : 0;
     return true;
   }
 
@@ -215,9 +209,9 @@ final class CsvScanner {
    * The mask of quotes, line ends and a few rare controls, but not tabs. With the top bits cleared,
    * adding to a byte sets its top bit without touching the next.
    */
-  private static long stopsIn(long word, long quotes) {
+  private static long stopsIn(long word, long quotes, long aboveBreaks) {
     long low = word & LOW_BITS;
-    long noBreak = (low ^ (0x0E * ONES)) + (0x80 - 5) * ONES;
+    long noBreak = (low ^ (0x0E * ONES)) + aboveBreaks;
     return ~((noBreak & ((low ^ quotes) + LOW_BITS)) | word) & TOP_BITS;
   }
 
@@ -233,7 +227,7 @@ final class CsvScanner {
     quoted = true;
     while (true) {
       long word = Words.get(bytes, at);
-      long stops = Words.equal(word, quotes);
+      long stops = stopsIn(word, quotes, aboveBreaks);
       if (escape != Dialect.NONE) {
         stops |= Words.equal(word, Words.repeat(escape));
       }
@@ -247,8 +241,11 @@ final class CsvScanner {
         return limit + 1;
       } else if (bytes[at] == quote ? bytes[at + 1] == quote : isEscape(at)) {
         escaped = true;
+        lineFeeds += bytes[at + 1] == '\n' ? 1 : 0;
         at += 2;
-      } else if (bytes[at++] == quote) {
+      } else if (bytes[at++] != quote) {
+        lineFeeds += bytes[at - 1] == '\n' ? 1 : 0;
+      } else {
         byte next = bytes[at];
         malformed |= !isDelimiter(at) && next != '\n' && next != '\r';
         beyondAscii |= (seen & TOP_BITS) != 0;
@@ -263,49 +260,9 @@ final class CsvScanner {
         && (!unusual || (to <= limit && Arrays.equals(bytes, at, to, delimiter, 0, to - at)));
   }
 
-  private int afterDelimiter(int at) {
-    int next = at + delimiter.length;
-    return padded && bytes[next] == ' ' ? next + 1 : next;
-  }
-
-  /** An escape before any other character is text, as in a Windows path. */
-  private boolean isEscape(int at) {
-    if (bytes[at] != escape || escape == Dialect.NONE || at + 1 >= limit) {
-      return false;
-    }
-    byte next = bytes[at + 1];
-    return next == quote || next == escape || next == lead || next == '\n' || next == '\r';
-  }
-
   /** How many of the buffered bytes, from this record on, equal those of another scanner. */
   int sharedBytes(CsvScanner other) {
-    int first = Arrays.mismatch(bytes, start, limit, other.bytes, other.start, other.limit);
-    return first < 0 ? limit - start : first;
-  }
-
-  /**
-   * The first field, from this one on, whose bytes are not those of the same field in another
-   * scanner's record. Both records are split.
-   */
-  int firstUnlike(int field, CsvScanner other) {
-    int from = fieldStart(field);
-    int otherFrom = other.fieldStart(field);
-    int equal = Arrays.mismatch(bytes, from, end, other.bytes, otherFrom, other.end);
-    if (equal < 0) {
-      return fields;
-    }
-    while (field < Math.min(fields, other.fields)
-        && fieldEnds[field] - from <= equal
-        && fieldEnds[field] - from == other.fieldEnds[field] - otherFrom) {
-      field++;
-    }
-    return field;
-  }
-
-  /** A quick test that every record with only empty fields passes, and few others. */
-  boolean mayBeBlank() {
-    byte first = bytes[start];
-    return start == end || first == lead || (first == quote && bytes[start + 1] == quote);
+    return window.sharedBytes(start, other.window, other.start);
   }
 
   /** Notes the places of all fields of this record. */
@@ -328,63 +285,6 @@ final class CsvScanner {
     if (fieldEnds.length < count + 8) {
       fieldEnds = Arrays.copyOf(fieldEnds, count + 8);
     }
-  }
-
-  /** Where a noted field starts, with its quote if it has one. */
-  int fieldStart(int field) {
-    return field == 0 ? start : afterDelimiter(fieldEnds[field - 1]);
-  }
-
-  int fieldEnd(int field) {
-    return fieldEnds[field];
-  }
-
-  /** Whether a noted field's bytes are its value. */
-  boolean isPlain(int field) {
-    return !quoted || (!isQuoted(field) && !(escaped && escape != Dialect.NONE));
-  }
-
-  boolean isQuoted(int field) {
-    return quoted && quote != Dialect.NONE && bytes[fieldStart(field)] == quote;
-  }
-
-  boolean keepsQuotedEmpty() {
-    return quotedEmpty;
-  }
-
-  /** Whether a noted field has no value. */
-  boolean isEmpty(int field) {
-    return fieldEnd(field) - fieldStart(field) == (!quotedEmpty && isQuoted(field) ? 2 : 0);
-  }
-
-  /** Appends the value of a noted field. */
-  void writeValue(int field, Bytes out) {
-    int from = fieldStart(field);
-    int to = fieldEnd(field);
-    boolean inQuotes = isQuoted(field);
-    if (inQuotes) {
-      from++;
-      to--;
-    }
-    if (!escaped || isPlain(field)) {
-      out.writePadded(bytes, from, to - from);
-      return;
-    }
-    for (int at = from; at < to; at++) {
-      if ((inQuotes && bytes[at] == quote) || isEscape(at)) {
-        at++;
-      }
-      out.write(bytes[at]);
-    }
-  }
-
-  /** The value of a noted field. */
-  String value(int field, Bytes scratch) {
-    if (isPlain(field)) {
-      return new String(bytes, fieldStart(field), fieldEnd(field) - fieldStart(field), UTF_8);
-    }
-    writeValue(field, scratch.clear());
-    return scratch.toString();
   }
 
   List<String> values() {

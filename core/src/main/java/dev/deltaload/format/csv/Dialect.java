@@ -45,6 +45,11 @@ record Dialect(String delimiter, byte quote, byte escape, boolean padded, boolea
     return value.isEmpty() ? NONE : (byte) value.charAt(0);
   }
 
+  /** Whether one ASCII character stands between fields, and nothing escapes it. */
+  boolean isSimple() {
+    return delimiter.length() == 1 && delimiter.charAt(0) < 0x80 && escape == NONE && !padded;
+  }
+
   Dialect withPadding() {
     return new Dialect(delimiter, quote, escape, true, quotedEmpty);
   }

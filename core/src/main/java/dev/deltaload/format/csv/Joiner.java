@@ -56,22 +56,23 @@ final class Joiner {
     if (normalize || marksEmpty || scanner.escaped) {
       for (int i = 0; i < columns.size(); i++) {
         spell(i);
-        value.room(8);
-        byte[] out = joined.room(value.length() + 9);
+        value.room(16);
+        byte[] out = joined.room(value.length() + 17);
         joined.setLength(append(value.array(), 0, value.length(), out, joined.length()));
       }
       return joined;
     }
-    byte[] out = joined.room(scanner.end - scanner.start + columns.size() + 8);
+    byte[] out = joined.room(scanner.end - scanner.start + columns.size() + 16);
     int length = 0;
     for (int i = 0; i < columns.size(); i++) {
       int field = columns.field(i);
       if (field < 0) {
         out[length++] = terminator;
       } else {
-        int quotes = scanner.isQuoted(field) ? 1 : 0;
-        int from = scanner.fieldStart(field) + quotes;
-        length = append(scanner.bytes, from, scanner.fieldEnd(field) - quotes, out, length);
+        int from = scanner.fieldStart(field);
+        int quotes = scanner.opensQuotes(from) ? 1 : 0;
+        length =
+            append(scanner.bytes, from + quotes, scanner.fieldEnd(field) - quotes, out, length);
       }
     }
     joined.setLength(length);
@@ -95,15 +96,22 @@ final class Joiner {
     }
   }
 
-  /** Copies whole words, for which both arrays have room. Returns the new length. */
+  /**
+   * Copies pairs of words, one pair for most values, for which both arrays have room. Returns the
+   * new length.
+   */
   private int append(byte[] bytes, int from, int to, byte[] out, int length) {
     int shift = length - from;
     do {
-      long word = Words.get(bytes, from);
-      Words.set(out, from + shift, word | ((Words.equal(word, hidden) >>> 7) * 0xFF));
-      from += 8;
+      Words.set(out, from + shift, hide(Words.get(bytes, from)));
+      Words.set(out, from + shift + 8, hide(Words.get(bytes, from + 8)));
+      from += 16;
     } while (from < to);
     out[to + shift] = terminator;
     return to + shift + 1;
+  }
+
+  private long hide(long word) {
+    return word | ((Words.equal(word, hidden) >>> 7) * 0xFF);
   }
 }

@@ -87,7 +87,7 @@ final class Reading {
     line.split();
     boolean any = false;
     for (int field = 1; field < line.fields; field++) {
-      boolean space = line.bytes[line.fieldStart(field) - 1] == ' ';
+      boolean space = line.fieldStart(field) - line.fieldEnd(field - 1) > line.delimiter.length;
       if (!space && !line.isEmpty(field)) {
         return false;
       }

@@ -77,6 +77,21 @@ final class JsonLinesCursor extends TreeCursor {
   }
 
   @Override
+  public long lineFeeds() {
+    return line.lineFeeds();
+  }
+
+  @Override
+  public void pass(long end, int lineFeeds) {
+    line.pass(end, lineFeeds);
+  }
+
+  @Override
+  public void keep() {
+    line.keep();
+  }
+
+  @Override
   public boolean isBad() {
     if (!inspected) {
       inspected = true;

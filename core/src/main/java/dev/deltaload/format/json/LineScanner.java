@@ -4,7 +4,6 @@ import dev.deltaload.format.Text;
 import dev.deltaload.format.tree.Fault;
 import dev.deltaload.io.Window;
 import dev.deltaload.io.Words;
-import java.util.Arrays;
 
 /** Finds the lines of a text that are not blank, for one thread. */
 final class LineScanner {
@@ -19,6 +18,7 @@ final class LineScanner {
   private int from;
   private int to;
   private int after;
+  private int lineFeeds;
 
   LineScanner(Text text, int limit, int blockSize) {
     this.text = text;
@@ -28,6 +28,18 @@ final class LineScanner {
 
   void seek(long position) {
     after = window.seek(position);
+    lineFeeds = 0;
+  }
+
+  /** Takes the bytes up to a position, with so many line feeds, as part of this line. */
+  void pass(long position, int lineFeeds) {
+    after = (int) (position - window.position(0));
+    this.lineFeeds += lineFeeds;
+  }
+
+  /** The line feeds from the last {@link #seek} to {@link #after}. */
+  long lineFeeds() {
+    return window.lineFeeds() + lineFeeds;
   }
 
   /** Goes to the first line that starts at or after a position. */
@@ -53,6 +65,8 @@ final class LineScanner {
   }
 
   private boolean nextLine() {
+    window.passLineFeeds(lineFeeds);
+    lineFeeds = 1;
     from = after;
     int feed = feedFrom(from);
     boolean measured = false;
@@ -104,10 +118,12 @@ final class LineScanner {
 
   /** How many of the bytes at hand, from this line's start on, the other has from its line on. */
   int sharedBytes(LineScanner other) {
-    int count = Math.min(window.limit() - from, other.window.limit() - other.from);
-    int mismatch =
-        Arrays.mismatch(bytes(), from, from + count, other.bytes(), other.from, other.from + count);
-    return mismatch < 0 ? count : mismatch;
+    return window.sharedBytes(from, other.window, other.from);
+  }
+
+  /** Keeps the line, with its end. */
+  void keep() {
+    window.keep(from, after);
   }
 
   long position() {
