@@ -7,6 +7,7 @@ import dev.deltaload.DeltaloadException;
 import dev.deltaload.feed.Feeds;
 import dev.deltaload.feed.config.ServerConfig;
 import dev.deltaload.feed.ledger.Ledger;
+import dev.deltaload.feed.run.Lanes;
 import dev.deltaload.feed.state.FeedLock;
 import dev.deltaload.server.access.Tokens;
 import dev.deltaload.server.work.Dispatcher;
@@ -25,11 +26,6 @@ import java.util.function.Consumer;
 /** The schedule, the REST API and the console of one configuration, until it is closed. */
 public final class Server implements AutoCloseable {
   private static final long TICK_MILLIS = 200;
-
-  /** What the JVM takes beside its heap. Each run's budget counts it, and it is spent once. */
-  private static final long OVERHEAD = 96L << 20;
-
-  private static final long SMALLEST_SHARE = 256L << 20;
 
   /** What to undo on closing, last begun first. */
   private final Deque<Runnable> parts = new ArrayDeque<>();
@@ -93,11 +89,10 @@ public final class Server implements AutoCloseable {
   }
 
   private static Dispatcher dispatcher(Feeds feeds, Settings settings) {
-    long heap = Math.min(settings.memory().bytes() - OVERHEAD, Runtime.getRuntime().maxMemory());
     int wanted = Math.min(settings.server().parallel(), feeds.config().feeds().size());
-    int lanes = (int) Math.max(1, Math.min(wanted, heap / SMALLEST_SHARE));
-    Feeds lane = feeds.withBudget(settings.threads(), new ByteSize(heap / lanes + OVERHEAD));
-    return new Dispatcher(lane, lanes, settings.clock(), settings.log());
+    Lanes lanes = Lanes.within(settings.memory(), wanted);
+    Feeds lane = feeds.withBudget(settings.threads(), lanes.memory());
+    return new Dispatcher(lane, lanes.count(), settings.clock(), settings.log());
   }
 
   private static DeltaloadException servedAlready(Feeds feeds) {

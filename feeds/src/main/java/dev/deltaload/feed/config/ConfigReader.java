@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.deltaload.DeltaloadException;
 import java.io.IOException;
-import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -20,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.DumperOptions.FlowStyle;
 import org.yaml.snakeyaml.DumperOptions.ScalarStyle;
 import org.yaml.snakeyaml.LoaderOptions;
-import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.composer.Composer;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.nodes.MappingNode;
@@ -28,6 +27,10 @@ import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.NodeTuple;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.Tag;
+import org.yaml.snakeyaml.parser.Parser;
+import org.yaml.snakeyaml.parser.ParserImpl;
+import org.yaml.snakeyaml.reader.StreamReader;
+import org.yaml.snakeyaml.resolver.Resolver;
 
 /** Reads the configuration file, and lays each feed over the defaults and each series over it. */
 final class ConfigReader {
@@ -108,7 +111,8 @@ final class ConfigReader {
     LoaderOptions options = new LoaderOptions();
     options.setMergeOnCompose(true);
     try {
-      return new Yaml(options).compose(new StringReader(Files.readString(file)));
+      Parser parser = new ParserImpl(new StreamReader(Files.readString(file)), options);
+      return new Composer(parser, new Resolver(), options).getSingleNode();
     } catch (NoSuchFileException e) {
       throw DeltaloadException.usage(file + ": no such file. Write one, or name another with -c.");
     } catch (IOException e) {

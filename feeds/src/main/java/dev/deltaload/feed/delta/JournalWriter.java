@@ -1,94 +1,90 @@
 package dev.deltaload.feed.delta;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.deltaload.Change;
 import dev.deltaload.Columns;
 import dev.deltaload.DeltaloadException;
-import dev.deltaload.Row;
-import dev.deltaload.feed.deliver.Entry;
-import java.io.BufferedOutputStream;
+import dev.deltaload.io.Bytes;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
+import java.util.EnumMap;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a {@link Journal}. Its file appears with the first change. */
 public final class JournalWriter implements AutoCloseable {
+  private static final int BUFFER = 1 << 16;
+
   private final Path file;
-  private @Nullable JsonGenerator json;
+  private final Map<Change.Kind, byte[]> starts = new EnumMap<>(Change.Kind.class);
+  private final Bytes lines = new Bytes();
+  private @Nullable OutputStream out;
   private @Nullable Columns columns;
   private @Nullable Columns sourceColumns;
 
   public JournalWriter(Path file) {
     this.file = file;
+    for (Change.Kind kind : Change.Kind.values()) {
+      starts.put(kind, ("{\"op\":\"" + kind.label() + "\",\"line\":").getBytes(UTF_8));
+    }
   }
 
-  public void write(Recorded change) {
-    Entry entry = change.entry();
-    Row source = change.source();
+  public void write(JournalBatch batch, JournalBatch.Item change) {
     try {
-      if (json == null) {
-        json =
-            Journal.JSON.createGenerator(
-                new BufferedOutputStream(Files.newOutputStream(file), 1 << 16));
+      columns = announce("columns", columns, change.columns());
+      if (change.sourceColumns() != null) {
+        sourceColumns = announce("source_columns", sourceColumns, change.sourceColumns());
       }
-      columns = announce(json, "columns", columns, entry.row().columns());
-      if (source != null) {
-        sourceColumns = announce(json, "source_columns", sourceColumns, source.columns());
+      lines.write(Objects.requireNonNull(starts.get(change.kind())));
+      lines.write(Long.toString(change.line().getAsLong()));
+      // The other members follow, without their opening brace.
+      lines.write(',');
+      lines.write(batch.text(), change.from() + 1, change.to() - change.from() - 1);
+      lines.write('\n');
+      if (lines.length() >= BUFFER) {
+        flush();
       }
-      json.writeStartObject();
-      json.writeStringField("op", entry.kind().label());
-      json.writeNumberField("line", entry.line());
-      if (entry.upsert()) {
-        json.writeBooleanField("upsert", true);
-      }
-      array(json, "row", entry.row().values());
-      if (source != null) {
-        array(json, "source", source.values());
-      }
-      if (!change.was().isEmpty()) {
-        json.writeObjectFieldStart("was");
-        for (String column : change.was().keySet()) {
-          json.writeStringField(column, change.was().get(column));
-        }
-        json.writeEndObject();
-      }
-      endLine(json);
     } catch (IOException e) {
       throw DeltaloadException.io(file, "write", e);
     }
   }
 
-  private static Columns announce(
-      JsonGenerator json, String name, @Nullable Columns before, Columns now) throws IOException {
+  private Columns announce(String name, @Nullable Columns before, Columns now) throws IOException {
     if (!Objects.equals(now, before)) {
-      json.writeStartObject();
-      array(json, name, now.names());
-      endLine(json);
+      try (JsonGenerator json = Journal.JSON.createGenerator(lines)) {
+        json.writeStartObject();
+        JournalBatch.array(json, name, now.names());
+        json.writeEndObject();
+      }
+      lines.write('\n');
     }
     return now;
   }
 
-  private static void array(
-      JsonGenerator json, String name, List<? extends @Nullable String> values) throws IOException {
-    json.writeArrayFieldStart(name);
-    for (String value : values) {
-      json.writeString(value);
+  private void flush() throws IOException {
+    if (out == null) {
+      out = Files.newOutputStream(file);
     }
-    json.writeEndArray();
-  }
-
-  private static void endLine(JsonGenerator json) throws IOException {
-    json.writeEndObject();
-    json.writeRaw('\n');
+    out.write(lines.array(), 0, lines.length());
+    lines.clear();
   }
 
   @Override
   public void close() {
     try {
-      if (json != null) {
-        json.close();
+      try {
+        if (lines.length() > 0) {
+          flush();
+        }
+      } finally {
+        if (out != null) {
+          out.close();
+        }
       }
     } catch (IOException e) {
       throw DeltaloadException.io(file, "write", e);

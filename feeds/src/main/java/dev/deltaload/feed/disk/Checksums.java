@@ -1,8 +1,8 @@
 package dev.deltaload.feed.disk;
 
 import dev.deltaload.DeltaloadException;
+import dev.deltaload.io.Blocks;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.channels.ReadableByteChannel;
 import java.nio.channels.WritableByteChannel;
@@ -16,21 +16,21 @@ import org.jspecify.annotations.Nullable;
 public final class Checksums {
   private Checksums() {}
 
-  /** Copies a channel into a new file, and returns the checksum of what passed. */
-  public static long copy(ReadableByteChannel from, Path to) throws IOException {
+  /** Copies a named channel into a new file, and returns the checksum of what passed. */
+  public static long copy(String name, ReadableByteChannel from, Path to) throws IOException {
     try (FileChannel out =
         FileChannel.open(to, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
-      return drain(from, out);
+      return drain(name, from, out);
     }
   }
 
-  public static long of(ReadableByteChannel content) throws IOException {
-    return drain(content, null);
+  public static long of(String name, ReadableByteChannel content) throws IOException {
+    return drain(name, content, null);
   }
 
   public static long of(Path file) throws IOException {
     try (FileChannel content = FileChannel.open(file)) {
-      return of(content);
+      return of(file.toString(), content);
     }
   }
 
@@ -45,16 +45,18 @@ public final class Checksums {
     }
   }
 
-  private static long drain(ReadableByteChannel from, @Nullable WritableByteChannel to)
+  private static long drain(String name, ReadableByteChannel from, @Nullable WritableByteChannel to)
       throws IOException {
     CRC32C checksum = new CRC32C();
-    ByteBuffer buffer = ByteBuffer.allocateDirect(256 << 10);
-    while (from.read(buffer.clear()) >= 0) {
-      checksum.update(buffer.flip());
-      for (buffer.rewind(); to != null && buffer.hasRemaining(); ) {
-        to.write(buffer);
-      }
-    }
+    Blocks.read(
+        name,
+        from,
+        block -> {
+          checksum.update(block);
+          for (block.rewind(); to != null && block.hasRemaining(); ) {
+            to.write(block);
+          }
+        });
     return checksum.getValue();
   }
 }

@@ -34,6 +34,12 @@ final class Json {
 
   private Json() {}
 
+  /** Has Jackson look at the types now. */
+  static void prepare() {
+    MAPPER.readerFor(Run.class);
+    MAPPER.writerFor(Run.class);
+  }
+
   static String write(Run run) {
     try {
       return MAPPER.writeValueAsString(run);

@@ -22,6 +22,12 @@ public final class Ledger implements AutoCloseable {
     return new Ledger(Database.inMemory());
   }
 
+  /** Loads SQLite and Jackson, which takes longer than most runs' own use of them. */
+  public static void loadLibraries() {
+    Database.inMemory().close();
+    Json.prepare();
+  }
+
   /** A copy of what this one knows of a feed, which is forgotten on closing. */
   public Ledger copyOf(String feed) {
     Ledger copy = inMemory();

@@ -153,7 +153,7 @@ public final class Picker {
     private String checksum(StoredFile file) {
       String path = Store.join(inbox.folder(), file.name());
       try (ReadableByteChannel content = store.read(path)) {
-        return Long.toString(Checksums.of(content));
+        return Long.toString(Checksums.of(path, content));
       } catch (IOException e) {
         throw DeltaloadException.io(path, "read", e);
       }

@@ -146,15 +146,17 @@ final class Comparer {
   }
 
   private Summary record(Sides sides, Recorder recorder, OutboxFiles outbox) {
-    Diff diff =
-        diff(sides).unsettled(old.unsettled()).onReject(rejects::add).onChange(recorder::add);
+    Diff diff = diff(sides).unsettled(old.unsettled()).onReject(rejects::add).into(recorder);
     if (old.resendAll()) {
       diff.everyKeyUnsettled();
     }
     boolean sendsDeletes =
         !feed.target().ignoresDeletes() && (feed.deletesByAbsence() || old.isFull());
-    diff.only(
-        change -> sendsDeletes ? rejects.admit(change) : change.kind() != Change.Kind.DELETED);
+    if (!sendsDeletes) {
+      diff.only(change -> change.kind() != Change.Kind.DELETED);
+    } else if (!feed.guard().maxRejects().isZero()) {
+      diff.only(rejects::admit);
+    }
     outbox.attachTo(diff);
     Summary summary = diff.run();
     if (deletedRecords != null && !feed.target().ignoresDeletes()) {

@@ -13,10 +13,10 @@ import dev.deltaload.feed.config.InboxConfig;
 import dev.deltaload.feed.delta.Keys;
 import dev.deltaload.feed.ledger.Baseline;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +35,7 @@ final class Operations {
   private final List<String> deleteWhen;
   private final boolean ignoresDeletes;
   private final String file;
-  private final Map<Columns, Columns> stripped = new HashMap<>();
+  private final Map<Columns, Columns> stripped = new ConcurrentHashMap<>();
 
   private Operations(
       @Nullable String column, List<String> deleteWhen, boolean ignoresDeletes, String file) {

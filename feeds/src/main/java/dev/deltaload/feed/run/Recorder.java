@@ -2,23 +2,28 @@ package dev.deltaload.feed.run;
 
 import dev.deltaload.Change;
 import dev.deltaload.Row;
-import dev.deltaload.feed.deliver.Entry;
+import dev.deltaload.engine.Difference;
+import dev.deltaload.engine.Sink;
+import dev.deltaload.feed.delta.JournalBatch;
 import dev.deltaload.feed.delta.JournalWriter;
-import dev.deltaload.feed.delta.Recorded;
 import dev.deltaload.feed.state.RunFolder;
+import dev.deltaload.format.tree.TreeCursor;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.EnumMap;
-import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.function.LongSupplier;
+import org.apache.commons.io.function.Uncheck;
 
 /** Writes the changes of a comparison to the run's journals, as the target must get them. */
-final class Recorder implements AutoCloseable {
+final class Recorder implements Sink, AutoCloseable {
   private final JournalWriter changes;
   private final JournalWriter deletes;
   private final Projection projection;
   private final Operations operations;
   private final boolean upserts;
-  private final Map<Change.Kind, Long> counts = new EnumMap<>(Change.Kind.class);
+  private final Map<Change.Kind, long[]> counts = new EnumMap<>(Change.Kind.class);
 
   Recorder(RunFolder folder, Projection projection, Operations operations, boolean upserts) {
     this.changes = new JournalWriter(folder.file(RunFolder.CHANGES));
@@ -28,39 +33,66 @@ final class Recorder implements AutoCloseable {
     this.upserts = upserts;
   }
 
-  void add(Change change) {
-    Change.Kind kind = operations.kind(change);
-    if (kind == null) {
-      return;
-    }
-    Row before = change.before();
-    Map<String, @Nullable String> was = new LinkedHashMap<>();
-    if (before != null) {
-      change.changedColumns().forEach(column -> was.put(column, before.get(column)));
-    }
-    write(kind, change.row(), upserts || change.unsettled(), change.line(), was);
+  @Override
+  public Batch newBatch() {
+    JournalBatch batch = new JournalBatch();
+    return new Batch() {
+      @Override
+      public int add(Difference difference) {
+        int before = batch.size();
+        try {
+          record(difference, batch);
+        } catch (IOException e) {
+          throw new UncheckedIOException(e);
+        }
+        return batch.size() - before;
+      }
+
+      @Override
+      public void commit() {
+        write(batch);
+      }
+    };
   }
 
   /** Takes a record from the deleted file that came with a file of changes. */
   void delete(Row row, long line) {
-    write(Change.Kind.DELETED, row, true, line, Map.of());
+    JournalBatch batch = new JournalBatch();
+    Change change = new Change(Change.Kind.DELETED, row, null, List.of(), true, () -> line);
+    Uncheck.run(() -> convert(Change.Kind.DELETED, change, change::line, batch));
+    write(batch);
   }
 
-  private void write(
-      Change.Kind kind,
-      Row compared,
-      boolean upsert,
-      long line,
-      Map<String, @Nullable String> was) {
-    Row row = operations.strip(compared);
-    Entry entry = new Entry(kind, projection.convert(row), upsert, line);
-    (kind == Change.Kind.DELETED ? deletes : changes)
-        .write(new Recorded(entry, was, projection.isIdentity() ? null : row));
-    counts.merge(kind, 1L, Long::sum);
+  private void record(Difference difference, JournalBatch batch) throws IOException {
+    boolean flat =
+        !(difference.record() instanceof TreeCursor || difference.before() instanceof TreeCursor);
+    if (flat && projection.isIdentity() && operations.column() == null) {
+      batch.add(difference, upserts || difference.unsettled());
+      return;
+    }
+    Change.Kind kind = operations.kind(difference.toChange());
+    if (kind != null) {
+      convert(kind, difference.toChange(), difference.line(), batch);
+    }
+  }
+
+  /** Takes the line apart from the change, so that the batch need not keep its rows. */
+  private void convert(Change.Kind kind, Change change, LongSupplier line, JournalBatch batch)
+      throws IOException {
+    Row row = operations.strip(change.row());
+    Row source = projection.isIdentity() ? null : row;
+    batch.add(kind, change, line, projection.convert(row), source, upserts || change.unsettled());
+  }
+
+  private void write(JournalBatch batch) {
+    for (JournalBatch.Item item : batch.items()) {
+      (item.kind() == Change.Kind.DELETED ? deletes : changes).write(batch, item);
+      counts.computeIfAbsent(item.kind(), kind -> new long[1])[0]++;
+    }
   }
 
   long count(Change.Kind kind) {
-    return counts.getOrDefault(kind, 0L);
+    return counts.getOrDefault(kind, new long[1])[0];
   }
 
   @Override

@@ -1,6 +1,5 @@
 package dev.deltaload.feed.run;
 
-import dev.deltaload.ByteSize;
 import dev.deltaload.feed.disk.Background;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -16,11 +15,6 @@ import java.util.concurrent.Executors;
 
 /** Runs several feeds at once, within one memory budget, each after those that it needs. */
 public final class Scheduler {
-  /** What the JVM takes beside its heap. The feeds share it, and each budget counts it. */
-  private static final long OVERHEAD = 96L << 20;
-
-  private static final long SMALLEST_SHARE = 256L << 20;
-
   private final Setting setting;
   private final Set<String> feeds;
   private final RunRequest request;
@@ -36,19 +30,16 @@ public final class Scheduler {
   }
 
   public Report run() {
-    long heap = setting.memory().bytes() - OVERHEAD;
-    int lanes =
-        (int)
-            Math.max(1, Math.min(Math.min(feeds.size(), setting.threads()), heap / SMALLEST_SHARE));
+    Lanes lanes = Lanes.within(setting.memory(), Math.min(feeds.size(), setting.threads()));
     Setting share =
         new Setting(
             setting.config(),
             setting.clock(),
             setting.disk(),
             setting.threads(),
-            new ByteSize(heap / lanes + OVERHEAD),
+            lanes.memory(),
             setting.listener());
-    ExecutorService pool = lanes == 1 ? null : Executors.newFixedThreadPool(lanes);
+    ExecutorService pool = lanes.count() == 1 ? null : Executors.newFixedThreadPool(lanes.count());
     try {
       Executor executor = pool == null ? Runnable::run : pool;
       CompletableFuture<?>[] started =

@@ -51,6 +51,8 @@ public final class SeriesRun {
 
   private Run steps() {
     work.folder.create();
+    // Made later, its name would wait for the disk behind a whole snapshot.
+    work.folder.work();
     Baseline baseline = work.baseline().orElse(null);
     if (work.settings().takesSnapshots() && work.run().origin().kind() == Origin.Kind.PICKED) {
       if (baseline != null && work.run().origin().position().isBehind(baseline.position())) {

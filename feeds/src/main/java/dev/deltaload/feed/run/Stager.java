@@ -23,7 +23,6 @@ import dev.deltaload.feed.store.FileName;
 import dev.deltaload.feed.store.LocalStore;
 import dev.deltaload.feed.store.Store;
 import dev.deltaload.feed.store.StoredFile;
-import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
@@ -111,7 +110,7 @@ final class Stager {
     StoredSnapshot stored = requireNonNull(latest.staged());
     if (session.folder(latest).holds(stored)) {
       try (FileChannel from = FileChannel.open(session.folder(latest).file(stored.file()))) {
-        long checksum = Checksums.copy(from, work.folder.file(stored.file()));
+        long checksum = Checksums.copy(stored.name(), from, work.folder.file(stored.file()));
         return new StoredSnapshot(stored.file(), stored.name(), stored.format(), checksum);
       } catch (IOException e) {
         throw DeltaloadException.io(work.folder.file(stored.file()), "write", e);
@@ -174,7 +173,7 @@ final class Stager {
     try (ReadableByteChannel from = store.read(path)) {
       long checksum =
           decrypt == null
-              ? Checksums.copy(from, work.folder.file(file))
+              ? Checksums.copy(path, from, work.folder.file(file))
               : decrypt(decrypt, from, file);
       checkStill(store, path, before);
       return new StoredSnapshot(file, name.toString(), work.shape().mapping.format(), checksum);
@@ -197,7 +196,7 @@ final class Stager {
     copies.create();
     for (String part : parts) {
       try (ReadableByteChannel from = store.read(Store.join(folder, part))) {
-        Checksums.copy(from, copies.file(part));
+        Checksums.copy(part, from, copies.file(part));
       } catch (IOException e) {
         throw DeltaloadException.io(Store.join(folder, part), "copy to " + copies.path(), e);
       }
@@ -225,9 +224,7 @@ final class Stager {
       throws IOException {
     CRC32C checksum = new CRC32C();
     try (OutputStream to =
-        new BufferedOutputStream(
-            new CheckedOutputStream(Files.newOutputStream(work.folder.file(file)), checksum),
-            1 << 18)) {
+        new CheckedOutputStream(Files.newOutputStream(work.folder.file(file)), checksum)) {
       Cipher.find().decrypt(settings, origin.file(), Channels.newInputStream(from), to);
     }
     return checksum.getValue();

@@ -152,7 +152,7 @@ public final class LocalStore implements Store {
     disk.createFolder(folder(to));
     Files.deleteIfExists(to);
     try (FileChannel content = FileChannel.open(from)) {
-      Checksums.copy(content, to);
+      Checksums.copy(from.toString(), content, to);
     }
     disk.sync(to);
     disk.sync(folder(to));

@@ -115,7 +115,7 @@ final class Uploads {
 
   private static long checksum(Store store, String place) throws IOException {
     try (ReadableByteChannel content = store.read(place)) {
-      return Checksums.of(content);
+      return Checksums.of(place, content);
     }
   }
 
