@@ -11,10 +11,14 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
-    if (args.length > 0 && args[0].equals("diff")) {
+    String command = args.length > 0 ? args[0] : "";
+    HeadStart headStart = new HeadStart(command);
+    if (command.equals("diff")) {
       discardDraftsAtExit();
     }
-    System.exit(run(Console.system(), args));
+    int exitCode = run(Console.system(), args);
+    headStart.await();
+    System.exit(exitCode);
   }
 
   /** Feeds clear up after themselves at their next start. A stopped diff has none. */

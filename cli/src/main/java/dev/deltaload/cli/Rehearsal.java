@@ -1,13 +1,17 @@
 package dev.deltaload.cli;
 
 import dev.deltaload.cli.shell.Console;
+import dev.deltaload.feed.sql.SqliteLibrary;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.IntStream;
 import org.apache.commons.io.file.PathUtils;
 
-/** Runs the everyday commands once, so that the launcher can archive the classes that they load. */
+/**
+ * Runs the everyday commands once, so that the launcher can archive the classes that they load. Its
+ * argument is the launcher's cache, which also gets SQLite's native code.
+ */
 public final class Rehearsal {
   /** Enough to start threads and to map the files. */
   private static final int RECORDS = 50_000;
@@ -25,6 +29,7 @@ public final class Rehearsal {
 
   public static void main(String[] args) throws IOException {
     Main.discardDraftsAtExit();
+    new HeadStart("run").await();
     Path folder = Files.createTempDirectory("deltaload-");
     try {
       String old = export(folder.resolve("old.txt"), 0, RECORDS);
@@ -38,6 +43,7 @@ public final class Rehearsal {
       run("run", "-c", config);
       run("run", "-c", config, "--json");
       run("history", "-c", config);
+      SqliteLibrary.unpack(Path.of(args[0]));
     } finally {
       PathUtils.deleteDirectory(folder);
     }

@@ -34,7 +34,13 @@ public final class Shell {
   public static int execute(CommandLine root, Console console, String moreMemory, String... args) {
     configure(root).setOut(console.out()).setErr(console.err());
     try {
-      return new CommandLine.RunLast().execute(root.parseArgs(args));
+      int code = new CommandLine.RunLast().execute(root.parseArgs(args));
+      if (console.out().checkError()) {
+        throw DeltaloadException.outside(
+            "standard output: cannot write. Check the disk and its free space, then try again.",
+            null);
+      }
+      return code;
     } catch (RuntimeException | OutOfMemoryError e) {
       return report(e, console, moreMemory, List.of(args).contains("--debug"));
     } finally {
