@@ -14,6 +14,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.deltaload</groupId>
+      <artifactId>deltaload-core</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
       <version>2.0.0.1</version>

@@ -24,6 +24,15 @@ public final class Processes {
     return command;
   }
 
+  /** A command that starts a class of the benchmark in a JVM of its own. Add its arguments. */
+  public static List<String> java(List<String> options, Class<?> main) {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(options);
+    command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+    return command;
+  }
+
   /** Runs a command in a folder, and fails with its standard error unless it exits with 0. */
   public static void run(List<String> command, Path folder) throws IOException {
     Path errors = folder.resolve("stderr");

@@ -12,7 +12,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.UUID;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
@@ -39,7 +38,6 @@ final class ConsolePages {
       UPDATE deltaload_counter SET last_run = 100000;
       """;
 
-  private final String token = UUID.randomUUID().toString();
   private String url = "";
   private String key = "";
   private long lastPage;
@@ -69,8 +67,7 @@ final class ConsolePages {
             serve(setting);
           }
           String address = url + path.replace("{key}", key).replace("{last}", "" + lastPage);
-          List<String> curl =
-              List.of("curl", "-fsS", "-H", "Authorization: Bearer " + token, address);
+          List<String> curl = List.of("curl", "-fsS", "-H", Served.AUTHORIZATION, address);
           return List.of(
               Contender.of(Deltaload.NAME, curl)
                   .expecting(
@@ -90,17 +87,8 @@ final class ConsolePages {
     deltaload.build(home);
     // The pages before the last few hold changed records, so the whole journal is passed over.
     lastPage = Math.max(1, recipe.records() * 94L / 100 / 50);
-    Path log = home.resolve("log");
-    ProcessBuilder command =
-        new ProcessBuilder(deltaload.command("serve", "--port", "0"))
-            .directory(home.toFile())
-            .redirectError(log.toFile());
-    command.environment().put("DELTALOAD_TOKEN", token);
-    Process server = command.start();
-    Runtime.getRuntime().addShutdownHook(new Thread(server::destroy));
-    String listening = "until grep -o 'http://.*' log; do kill -0 \"$1\"; sleep 0.1; done";
-    Processes.run(Processes.shell(listening, List.of("" + server.pid())), home);
-    url = Files.readString(home.resolve(Processes.OUTPUT)).strip();
+    new Served(deltaload, home);
+    url = Files.readString(home.resolve(Served.URL));
     key = Files.readString(home.resolve("ready"));
   }
 

@@ -46,6 +46,18 @@ final class Deltaload {
         .expecting(job.expected(), folder -> counts(folder.resolve("summary.json")));
   }
 
+  /** The same comparison through the Java API, on a JVM with no options. */
+  static Contender fromJava(String name, Comparison job) {
+    Recipe recipe = job.pair().recipe();
+    List<String> command = Processes.java(List.of(), JavaApiMain.class);
+    command.addAll(job.files());
+    command.add(recipe.encoding().name());
+    command.add(String.join(",", job.key()));
+    command.add(String.join(",", recipe.table().ignored()));
+    return Contender.of(name, command)
+        .expecting(job.expected(), folder -> counts(folder.resolve("summary.json")));
+  }
+
   List<String> command(String... arguments) {
     List<String> command = new ArrayList<>(List.of(launcher.toString()));
     command.addAll(List.of(arguments));

@@ -7,6 +7,7 @@ import dev.deltaload.bench.data.Quirk;
 import dev.deltaload.bench.data.Recipe;
 import dev.deltaload.bench.data.Side;
 import dev.deltaload.bench.race.Contender;
+import dev.deltaload.bench.race.Processes;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -39,11 +40,8 @@ final class DuckDb {
 
   /** DuckDB in a JVM of its own, running one statement. */
   static Contender running(String sql) {
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"));
-    command.addAll(List.of("-cp", System.getProperty("java.class.path")));
-    command.add(DuckDbMain.class.getName());
+    List<String> command =
+        Processes.java(List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"), DuckDbMain.class);
     command.addAll(SETTINGS);
     command.add(sql);
     return Contender.of("duckdb", command);

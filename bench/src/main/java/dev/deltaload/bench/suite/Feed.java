@@ -1,5 +1,8 @@
 package dev.deltaload.bench.suite;
 
+import dev.deltaload.bench.data.Churn;
+import dev.deltaload.bench.data.Pair;
+import dev.deltaload.bench.data.Recipe;
 import dev.deltaload.bench.race.Contender;
 import dev.deltaload.bench.race.Processes;
 import dev.deltaload.bench.race.Workload;
@@ -7,7 +10,9 @@ import dev.deltaload.bench.race.Workload.Setting;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 
 /** What a whole run costs beyond the least it must do: compare, and keep a synced copy. */
@@ -16,8 +21,10 @@ final class Feed {
       """
       feeds:
         catalog:
-          source: {folder: inbox, match: "catalog_{yyyyMMdd}.csv", min_age: 0s}
-          key: [sku]
+          source: {folder: inbox, min_age: 0s}
+          format: {encoding: %s}
+          key: %s
+          compare: {ignore_columns: %s}
           target: {folder: outbox}
       """;
 
@@ -30,23 +37,66 @@ final class Feed {
   private static List<Contender> contenders(Setting setting) throws IOException {
     Comparison job = Comparison.prepare(Headline.CATALOG, setting);
     Deltaload deltaload = new Deltaload(setting);
-    return List.of(secondDay(deltaload, job), diffAndCopy(deltaload, job));
+    return List.of(byCommand(Deltaload.NAME, deltaload, job), diffAndCopy(deltaload, job));
   }
 
-  private static Contender secondDay(Deltaload deltaload, Comparison job) {
+  /** The run of the new file into a folder, after that of the old one. */
+  static Contender byCommand(String name, Deltaload deltaload, Comparison job) {
     List<String> run = deltaload.command("run", "--json");
-    return Contender.of(Deltaload.NAME, run)
+    return Contender.of(name, run)
         .after(
             folder -> {
-              deltaload.build(folder);
-              Files.writeString(folder.resolve("deltaload.yaml"), CONFIGURATION);
-              Path inbox = Files.createDirectory(folder.resolve("inbox"));
-              // Links leave no unwritten pages for the timed run's syncs to wait on.
-              Files.createLink(inbox.resolve("catalog_20260101.csv"), job.pair().old());
-              Processes.run(run, folder);
-              Files.createLink(inbox.resolve("catalog_20260102.csv"), job.pair().now());
+              configure(deltaload, job, folder);
+              awaitSecondDay(run, job, folder);
             })
         .expecting(job.expected(), folder -> Deltaload.counts(folder.resolve(Processes.OUTPUT)));
+  }
+
+  /** The same, asked of a server that is up already. The memory measured is only curl's. */
+  static Contender byRequest(String name, Deltaload deltaload, Comparison job) {
+    String request =
+        "curl -fsS -H \"$1\" -d '{\"wait\": true}' \"$(cat %s)/api/feeds/catalog/runs\"";
+    List<String> run =
+        Processes.shell(request.formatted(Served.URL), List.of(Served.AUTHORIZATION));
+    Deque<Served> servers = new ArrayDeque<>();
+    return Contender.of(name, run)
+        .after(
+            folder -> {
+              configure(deltaload, job, folder);
+              servers.push(new Served(deltaload, folder));
+              awaitSecondDay(run, job, folder);
+            })
+        .expecting(
+            job.expected(),
+            folder -> {
+              servers.pop().stop();
+              return Deltaload.counts(folder.resolve(Processes.OUTPUT));
+            });
+  }
+
+  private static void configure(Deltaload deltaload, Comparison job, Path folder)
+      throws IOException {
+    deltaload.build(folder);
+    Recipe recipe = job.pair().recipe();
+    Files.writeString(
+        folder.resolve("deltaload.yaml"),
+        CONFIGURATION.formatted(recipe.encoding(), job.key(), recipe.table().ignored()));
+    Files.createDirectory(folder.resolve("inbox"));
+  }
+
+  /** Links leave no unwritten pages for the timed run's syncs to wait on. */
+  private static void awaitSecondDay(List<String> run, Comparison job, Path folder)
+      throws IOException {
+    Pair pair = job.pair();
+    Path inbox = folder.resolve("inbox");
+    if (!pair.recipe().churn().equals(Churn.FIRST_LOAD)) {
+      Files.createLink(inbox.resolve("1-" + pair.old().getFileName()), pair.old());
+      // Files are taken by time, and then by name.
+      Files.setLastModifiedTime(pair.old(), Files.getLastModifiedTime(pair.now()));
+      Processes.run(run, folder);
+    }
+    Files.createLink(inbox.resolve("2-" + pair.now().getFileName()), pair.now());
+    readyMemory(job, folder);
   }
 
   private static Contender diffAndCopy(Deltaload deltaload, Comparison job) {
@@ -54,7 +104,22 @@ final class Feed {
     List<String> arguments = new ArrayList<>(List.of(job.pair().now().toString()));
     arguments.addAll(diff.command());
     String script = "dd if=\"$1\" of=copy.csv bs=1M conv=fsync; shift; exec \"$@\"";
+    Contender.Step setUp =
+        folder -> {
+          diff.setUp().run(folder);
+          readyMemory(job, folder);
+        };
     return new Contender(
-        "diff+copy", Processes.shell(script, arguments), diff.setUp(), diff.check(), false);
+        "diff+copy", Processes.shell(script, arguments), setUp, diff.check(), false);
+  }
+
+  /**
+   * On a virtual machine, a copy into memory that has long been free takes twice as long as one
+   * into memory that was just in use. This gives both contenders the second kind.
+   */
+  private static void readyMemory(Comparison job, Path folder) throws IOException {
+    Path first = Files.copy(job.pair().now(), folder.resolve("first"));
+    Files.delete(Files.copy(first, folder.resolve("second")));
+    Files.delete(first);
   }
 }

@@ -3,9 +3,8 @@ package dev.deltaload.bench.suite;
 import dev.deltaload.bench.data.Recipe;
 import dev.deltaload.bench.data.Table;
 import dev.deltaload.bench.race.Contender;
+import dev.deltaload.bench.race.Processes;
 import dev.deltaload.bench.race.Workload;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 
 /** The catalog in the formats other than CSV. */
@@ -39,10 +38,7 @@ final class Formats {
 
   /** A library that only parses both files, one on each core, and compares nothing. */
   private static Contender bareRead(String library, Comparison job) {
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(List.of("-XX:+UseSerialGC", "-cp", System.getProperty("java.class.path")));
-    command.add(BareReadMain.class.getName());
+    List<String> command = Processes.java(List.of("-XX:+UseSerialGC"), BareReadMain.class);
     command.addAll(job.files());
     return Contender.of(library, command);
   }

@@ -7,11 +7,13 @@ import dev.deltaload.bench.data.Table;
 import dev.deltaload.bench.race.Contender;
 import dev.deltaload.bench.race.Workload;
 import dev.deltaload.bench.race.Workload.Setting;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
  * One departure from the easy case at a time, most of them on a catalog of two million records.
  * DuckDB runs its usual join throughout: it gets no memory limit, and lists no changed values.
+ * Cases that need no option of the command also go through Java, a feed and the REST API.
  */
 final class Width {
   private static final int RECORDS = 2_000_000;
@@ -55,6 +57,13 @@ final class Width {
   }
 
   private static List<Contender> contenders(Comparison job, Setting setting, String... options) {
-    return List.of(new Deltaload(setting).diff(job, options), DuckDb.diff(job));
+    Deltaload deltaload = new Deltaload(setting);
+    List<Contender> all = new ArrayList<>(List.of(deltaload.diff(job, options), DuckDb.diff(job)));
+    if (options.length == 0) {
+      all.add(Deltaload.fromJava("java", job));
+      all.add(Feed.byCommand("feed", deltaload, job));
+      all.add(Feed.byRequest("rest", deltaload, job));
+    }
+    return all;
   }
 }
