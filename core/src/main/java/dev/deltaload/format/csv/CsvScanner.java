@@ -142,6 +142,17 @@ final class CsvScanner extends CsvRecord {
     while (true) {
       long word = Words.get(bytes, at);
       long stops = stopsIn(word, quotes, aboveBreaks);
+      while (stops == 0 && separators < wanted && !unusual) {
+        // Some processors read nothing until the places of all earlier writes are known.
+        long next = Words.get(bytes, at + 8);
+        for (long found = matches(word, delimiters); found != 0; found &= found - 1) {
+          fieldEnds[separators++] = at + Words.first(found);
+        }
+        seen |= word;
+        at += 8;
+        word = next;
+        stops = stopsIn(word, quotes, aboveBreaks);
+      }
       if (separators >= wanted && !unusual) {
         // Most of the time is spent here.
         while (stops == 0) {
@@ -246,9 +257,12 @@ final class CsvScanner extends CsvRecord {
       } else if (bytes[at++] != quote) {
         lineFeeds += bytes[at - 1] == '\n' ? 1 : 0;
       } else {
-        byte next = bytes[at];
-        malformed |= !isDelimiter(at) && next != '\n' && next != '\r';
-        beyondAscii |= (seen & TOP_BITS) != 0;
+        if (!isDelimiter(at) && bytes[at] != '\n' && bytes[at] != '\r') {
+          malformed = true;
+        }
+        if ((seen & TOP_BITS) != 0) {
+          beyondAscii = true;
+        }
         return at;
       }
     }

@@ -13,6 +13,10 @@ final class Joiner {
   private final byte terminator;
   private final long hidden;
   private final boolean marksEmpty;
+
+  /** For each value, its length in the high half and its index in the low. */
+  private final long[] spans;
+
   private final Bytes value = new Bytes();
   private final Bytes joined = new Bytes();
 
@@ -44,6 +48,7 @@ final class Joiner {
     this.scanner = scanner;
     this.columns = columns;
     this.normalize = normalize && columns.hasNormalizers();
+    this.spans = new long[columns.size()];
     this.terminator = terminator;
     this.hidden = Words.repeat(hidden);
     this.marksEmpty = marksEmpty && scanner.keepsQuotedEmpty();
@@ -56,27 +61,54 @@ final class Joiner {
     if (normalize || marksEmpty || scanner.escaped) {
       for (int i = 0; i < columns.size(); i++) {
         spell(i);
-        value.room(16);
-        byte[] out = joined.room(value.length() + 17);
-        joined.setLength(append(value.array(), 0, value.length(), out, joined.length()));
+        value.room(8);
+        byte[] out = joined.room(value.length() + 9);
+        for (int at = 0; at < value.length(); at += 8) {
+          Words.set(out, joined.length() + at, hide(Words.get(value.array(), at), hidden));
+        }
+        joined.setLength(joined.length() + value.length());
+        joined.write(terminator);
       }
-      return joined;
+    } else {
+      findValues();
+      byte[] out = joined.room(scanner.end - scanner.start + columns.size() + 16);
+      joined.setLength(copyValues(scanner.bytes, out));
     }
-    byte[] out = joined.room(scanner.end - scanner.start + columns.size() + 16);
-    int length = 0;
-    for (int i = 0; i < columns.size(); i++) {
-      int field = columns.field(i);
-      if (field < 0) {
-        out[length++] = terminator;
-      } else {
-        int from = scanner.fieldStart(field);
-        int quotes = scanner.opensQuotes(from) ? 1 : 0;
-        length =
-            append(scanner.bytes, from + quotes, scanner.fieldEnd(field) - quotes, out, length);
-      }
-    }
-    joined.setLength(length);
     return joined;
+  }
+
+  /** Finding all values first lets the copies overlap. */
+  private void findValues() {
+    int[] fields = columns.fields();
+    for (int i = 0; i < fields.length; i++) {
+      if (fields[i] >= 0) {
+        int from = scanner.fieldStart(fields[i]);
+        int quotes = scanner.quoted && scanner.opensQuotes(from) ? 1 : 0;
+        spans[i] = (long) (scanner.fieldEnd(fields[i]) - from - 2 * quotes) << 32 | (from + quotes);
+      }
+    }
+  }
+
+  /** Copies pairs of words, one pair for most values, for which both arrays have room. */
+  private int copyValues(byte[] bytes, byte[] out) {
+    long hidden = this.hidden;
+    byte terminator = this.terminator;
+    int length = 0;
+    for (long span : spans) {
+      int from = (int) span;
+      int end = length + (int) (span >>> 32);
+      do {
+        long low = Words.get(bytes, from);
+        long high = Words.get(bytes, from + 8);
+        Words.set(out, length, hide(low, hidden));
+        Words.set(out, length + 8, hide(high, hidden));
+        from += 16;
+        length += 16;
+      } while (length < end);
+      out[end] = terminator;
+      length = end + 1;
+    }
+    return length;
   }
 
   private void spell(int column) {
@@ -96,22 +128,7 @@ final class Joiner {
     }
   }
 
-  /**
-   * Copies pairs of words, one pair for most values, for which both arrays have room. Returns the
-   * new length.
-   */
-  private int append(byte[] bytes, int from, int to, byte[] out, int length) {
-    int shift = length - from;
-    do {
-      Words.set(out, from + shift, hide(Words.get(bytes, from)));
-      Words.set(out, from + shift + 8, hide(Words.get(bytes, from + 8)));
-      from += 16;
-    } while (from < to);
-    out[to + shift] = terminator;
-    return to + shift + 1;
-  }
-
-  private long hide(long word) {
+  private static long hide(long word, long hidden) {
     return word | ((Words.equal(word, hidden) >>> 7) * 0xFF);
   }
 }

@@ -33,6 +33,11 @@ final class Selection {
     return fields.length;
   }
 
+  /** Each {@link #field}. Do not change them. */
+  int[] fields() {
+    return fields;
+  }
+
   /** The file's field for the selection's i-th column, or -1. */
   int field(int i) {
     return fields[i];
