@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 
 /** Column names in their order. They are found ignoring letter case and surrounding spaces. */
 public final class Columns {
@@ -13,7 +14,9 @@ public final class Columns {
   public Columns(List<String> names) {
     this.names = List.copyOf(names);
     for (int i = 0; i < this.names.size(); i++) {
-      indexes.putIfAbsent(fold(this.names.get(i)), i);
+      String name = this.names.get(i);
+      // Most names are asked for as they stand, which then spares folding them.
+      indexes.putIfAbsent(name, Objects.requireNonNullElse(indexes.putIfAbsent(fold(name), i), i));
     }
   }
 
@@ -32,7 +35,8 @@ public final class Columns {
 
   /** The position of the first column with this name, or -1. */
   public int indexOf(String name) {
-    return indexes.getOrDefault(fold(name), -1);
+    Integer index = indexes.get(name);
+    return index != null ? index : indexes.getOrDefault(fold(name), -1);
   }
 
   public boolean contains(String name) {

@@ -3,12 +3,14 @@ package dev.deltaload.feed.delta;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.io.SerializedString;
 import dev.deltaload.Change;
 import dev.deltaload.Columns;
 import dev.deltaload.Row;
 import dev.deltaload.engine.Cursor;
 import dev.deltaload.engine.Difference;
 import dev.deltaload.io.Bytes;
+import dev.deltaload.io.Words;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,6 +29,8 @@ public final class JournalBatch {
       int from,
       int to) {}
 
+  private static final SerializedString ROW = new SerializedString("row");
+
   private final Bytes text = new Bytes();
   private final Bytes value = new Bytes();
   private final JsonGenerator json = Uncheck.get(() -> Journal.JSON.createGenerator(text));
@@ -37,8 +41,9 @@ public final class JournalBatch {
     Cursor record = difference.record();
     Columns columns = record.file().columns();
     begin(upsert);
-    json.writeArrayFieldStart("row");
-    for (int column = 0; column < columns.size(); column++) {
+    json.writeFieldName(ROW);
+    json.writeStartArray();
+    for (int column = 0, count = columns.size(); column < count; column++) {
       write(record, column);
     }
     json.writeEndArray();
@@ -111,11 +116,27 @@ public final class JournalBatch {
     if (column >= 0) {
       record.writeValue(column, value);
     }
-    if (value.length() > 0) {
+    if (value.length() == 0) {
+      json.writeString(column < 0 ? null : record.value(column));
+    } else if (mayNeedEscapes(value)) {
       json.writeUTF8String(value.array(), 0, value.length());
     } else {
-      json.writeString(column < 0 ? null : record.value(column));
+      json.writeRawUTF8String(value.array(), 0, value.length());
     }
+  }
+
+  /** Looks for a quote, a backslash or a control character, a word at a time. */
+  private static boolean mayNeedEscapes(Bytes value) {
+    byte[] bytes = value.room(8);
+    Words.set(bytes, value.length(), Words.repeat((byte) ' '));
+    long found = 0;
+    for (int at = 0; at < value.length(); at += 8) {
+      long word = Words.get(bytes, at);
+      found |= Words.equal(word, Words.repeat((byte) '"'));
+      found |= Words.equal(word, Words.repeat((byte) '\\'));
+      found |= Words.equal(word & Words.repeat((byte) 0xE0), 0);
+    }
+    return found != 0;
   }
 
   private void begin(boolean upsert) throws IOException {
