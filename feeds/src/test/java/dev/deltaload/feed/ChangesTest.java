@@ -53,6 +53,16 @@ class ChangesTest extends SiteTest {
   }
 
   @Test
+  void everyCharacterOutlastsTheJournal() throws Exception {
+    site.feed(INBOX, KEY, TABLE).load("a.csv", "id,v|1,a|2,a|3,a|4,a|5,a");
+
+    site.load("b.csv", "id,v|1,C:\\temp\\new|2,12345678\t|3,\"5\"\" disk\"|4,é語😀|5,");
+
+    assertThat(site.table()).isEqualTo("1,C:\\temp\\new|2,12345678\t|3,5\" disk|4,é語😀|5,");
+    assertThat(site.query("SELECT id FROM t WHERE v IS NULL")).isEqualTo("5");
+  }
+
+  @Test
   void loadsAFolderOfPartsAsOneRun() throws Exception {
     site.feed(CHANGES, INBOX, KEY, TABLE).load("a.csv", "id,v|1,a|2,a");
     site.put("in/b/part-00000.csv", "id,v|1,b");
