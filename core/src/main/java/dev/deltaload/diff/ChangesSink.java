@@ -9,6 +9,7 @@ import dev.deltaload.DeltaloadException;
 import dev.deltaload.engine.Cursor;
 import dev.deltaload.engine.Difference;
 import dev.deltaload.engine.Sink;
+import dev.deltaload.format.json.JsonEscapes;
 import dev.deltaload.io.AtomicFile;
 import dev.deltaload.io.Bytes;
 import java.io.IOException;
@@ -42,15 +43,6 @@ final class ChangesSink implements Sink {
 
   private static byte[] utf8(String text) {
     return text.getBytes(UTF_8);
-  }
-
-  private static boolean needsEscapes(byte[] text) {
-    for (byte b : text) {
-      if (b == '"' || b == '\\' || (b >= 0 && b < ' ')) {
-        return true;
-      }
-    }
-    return false;
   }
 
   private final class Lines implements Batch {
@@ -117,7 +109,10 @@ final class ChangesSink implements Sink {
       } else {
         out.write('"');
         byte[] bytes = utf8(value);
-        out.write(needsEscapes(bytes) ? JsonStringEncoder.getInstance().quoteAsUTF8(value) : bytes);
+        out.write(
+            JsonEscapes.needed(bytes, bytes.length)
+                ? JsonStringEncoder.getInstance().quoteAsUTF8(value)
+                : bytes);
         out.write('"');
       }
     }

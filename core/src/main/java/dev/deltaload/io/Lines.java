@@ -6,6 +6,9 @@ import java.util.OptionalLong;
 
 /** Turns positions into line numbers, on demand, by counting from the position last asked for. */
 public final class Lines {
+  /** So many bytes have no more than 255 line ends at any one place of their words. */
+  private static final int STRETCH = 255 * 8;
+
   private final Content.Source source;
   private final Excerpts.Index excerpts;
   private final Window window;
@@ -49,8 +52,8 @@ public final class Lines {
       byte[] bytes = window.bytes();
       int stop = (int) Math.min(window.limit(), index + (to - from));
       from += stop - index;
-      for (; index < stop; index += Words.MAX_SUMMED) {
-        count += count(bytes, index, Math.min(index + Words.MAX_SUMMED, stop));
+      for (; index < stop; index += STRETCH) {
+        count += count(bytes, index, Math.min(index + STRETCH, stop));
       }
     }
     return count;

@@ -13,9 +13,6 @@ public final class Words {
   public static final long TOP_BITS = ONES << 7;
   public static final long LOW_BITS = 0x7F * ONES;
 
-  /** Over so many bytes, counts for each place in a word can be added up in one word. */
-  public static final int MAX_SUMMED = 255 * 8;
-
   private static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 

@@ -9,8 +9,8 @@ import dev.deltaload.Columns;
 import dev.deltaload.Row;
 import dev.deltaload.engine.Cursor;
 import dev.deltaload.engine.Difference;
+import dev.deltaload.format.json.JsonEscapes;
 import dev.deltaload.io.Bytes;
-import dev.deltaload.io.Words;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -118,25 +118,11 @@ public final class JournalBatch {
     }
     if (value.length() == 0) {
       json.writeString(column < 0 ? null : record.value(column));
-    } else if (mayNeedEscapes(value)) {
+    } else if (JsonEscapes.needed(value.array(), value.length())) {
       json.writeUTF8String(value.array(), 0, value.length());
     } else {
       json.writeRawUTF8String(value.array(), 0, value.length());
     }
-  }
-
-  /** Looks for a quote, a backslash or a control character, a word at a time. */
-  private static boolean mayNeedEscapes(Bytes value) {
-    byte[] bytes = value.room(8);
-    Words.set(bytes, value.length(), Words.repeat((byte) ' '));
-    long found = 0;
-    for (int at = 0; at < value.length(); at += 8) {
-      long word = Words.get(bytes, at);
-      found |= Words.equal(word, Words.repeat((byte) '"'));
-      found |= Words.equal(word, Words.repeat((byte) '\\'));
-      found |= Words.equal(word & Words.repeat((byte) 0xE0), 0);
-    }
-    return found != 0;
   }
 
   private void begin(boolean upsert) throws IOException {
