@@ -103,7 +103,7 @@ final class Feed {
     Contender diff = deltaload.diff(job);
     List<String> arguments = new ArrayList<>(List.of(job.pair().now().toString()));
     arguments.addAll(diff.command());
-    String script = "dd if=\"$1\" of=copy.csv bs=1M conv=fsync; shift; exec \"$@\"";
+    String script = "cp \"$1\" copy.csv && sync copy.csv && shift && exec \"$@\"";
     Contender.Step setUp =
         folder -> {
           diff.setUp().run(folder);
