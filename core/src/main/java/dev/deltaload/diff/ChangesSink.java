@@ -2,14 +2,13 @@ package dev.deltaload.diff;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.deltaload.Change;
 import dev.deltaload.Columns;
 import dev.deltaload.DeltaloadException;
 import dev.deltaload.engine.Cursor;
 import dev.deltaload.engine.Difference;
 import dev.deltaload.engine.Sink;
-import dev.deltaload.format.json.JsonEscapes;
+import dev.deltaload.format.json.JsonText;
 import dev.deltaload.io.AtomicFile;
 import dev.deltaload.io.Bytes;
 import java.io.IOException;
@@ -23,7 +22,6 @@ final class ChangesSink implements Sink {
   private static final byte[] CHANGES = utf8("},\"changes\":{");
   private static final byte[] OLD = utf8("{\"old\":");
   private static final byte[] NEW = utf8(",\"new\":");
-  private static final byte[] NULL = utf8("null");
   private static final byte[] END = utf8("}}\n");
 
   private final AtomicFile file;
@@ -59,7 +57,7 @@ final class ChangesSink implements Sink {
       first = true;
       for (String column : key) {
         name(column);
-        value(Fields.of(record, column));
+        JsonText.string(Fields.of(record, column), out);
       }
       out.write(CHANGES);
       first = true;
@@ -88,9 +86,9 @@ final class ChangesSink implements Sink {
     private void field(String column, @Nullable String old, @Nullable String now) {
       name(column);
       out.write(OLD);
-      value(old);
+      JsonText.string(old, out);
       out.write(NEW);
-      value(now);
+      JsonText.string(now, out);
       out.write('}');
     }
 
@@ -98,23 +96,9 @@ final class ChangesSink implements Sink {
       if (!first) {
         out.write(',');
       }
-      value(column);
+      JsonText.string(column, out);
       out.write(':');
       first = false;
-    }
-
-    private void value(@Nullable String value) {
-      if (value == null) {
-        out.write(NULL);
-      } else {
-        out.write('"');
-        byte[] bytes = utf8(value);
-        out.write(
-            JsonEscapes.needed(bytes, bytes.length)
-                ? JsonStringEncoder.getInstance().quoteAsUTF8(value)
-                : bytes);
-        out.write('"');
-      }
     }
 
     @Override

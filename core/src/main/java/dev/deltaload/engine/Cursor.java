@@ -90,6 +90,15 @@ public interface Cursor {
     return row().get(column);
   }
 
+  /**
+   * All values of {@link #row} as UTF-8, each followed by {@link Rules#BOUNDARY}, or null if they
+   * are no easier to have than the row. An absent value has no bytes, and an empty one has {@link
+   * Rules#EMPTY_TEXT}. They are valid until the cursor moves.
+   */
+  default @Nullable Bytes values() {
+    return null;
+  }
+
   /** Appends {@link #value} as UTF-8, if there is one. */
   default void writeValue(int column, Bytes out) {
     String value = value(column);

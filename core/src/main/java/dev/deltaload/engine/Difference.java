@@ -17,6 +17,14 @@ public final class Difference {
   private boolean unsettled;
   private @Nullable Change change;
 
+  /** Not a lambda, which costs a call into the JVM each time until its code is fully compiled. */
+  private record Line(RecordFile file, long position) implements LongSupplier {
+    @Override
+    public long getAsLong() {
+      return file.lineAt(position);
+    }
+  }
+
   void set(Change.Kind kind, Cursor record, @Nullable Cursor before, boolean unsettled) {
     this.kind = kind;
     this.record = record;
@@ -53,9 +61,7 @@ public final class Difference {
    * Counts the record's line, at any time while the comparison runs. In file order that is quick.
    */
   public LongSupplier line() {
-    RecordFile file = record().file();
-    long position = record().position();
-    return () -> file.lineAt(position);
+    return new Line(record().file(), record().position());
   }
 
   /** A copy that lasts. */

@@ -16,6 +16,11 @@ public final class Rules {
   /** Separates fields without doubt, because UTF-8 never uses it. */
   public static final byte BOUNDARY = (byte) 0xFF;
 
+  /**
+   * Stands for an empty text, where that is not the same as no value. UTF-8 never uses it either.
+   */
+  public static final byte EMPTY_TEXT = (byte) 0xFE;
+
   private final List<String> key;
   private final CompareOptions options;
   private final Columns keyColumns;

@@ -2,6 +2,7 @@ package dev.deltaload.format.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.deltaload.Columns;
 import dev.deltaload.DeltaloadException;
 import dev.deltaload.Reject;
 import dev.deltaload.Row;
@@ -36,6 +37,7 @@ final class CsvCursor implements Cursor {
   private final ComparedValues values;
   private final @Nullable Skimmer skimmer;
   private final Bytes value = new Bytes();
+  private @Nullable Joiner rowJoiner;
   private RecordCheck.Finding finding = RecordCheck.Finding.SOUND;
 
   CsvCursor(CsvFile file, Rules rules, int blockSize) {
@@ -251,6 +253,16 @@ final class CsvCursor implements Cursor {
   public @Nullable String value(int column) {
     scanner.split();
     return scanner.isEmpty(column) ? null : scanner.value(column, value);
+  }
+
+  @Override
+  public Bytes values() {
+    if (rowJoiner == null) {
+      Columns all = file.columns();
+      rowJoiner = Joiner.forValues(scanner, new Selection(all.names(), all, rules));
+    }
+    scanner.split();
+    return rowJoiner.join();
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.deltaload.format.csv;
 
+import dev.deltaload.engine.Cursor;
 import dev.deltaload.engine.Rules;
 import dev.deltaload.io.Bytes;
 import dev.deltaload.io.Words;
@@ -38,6 +39,11 @@ final class Joiner {
     return new Joiner(scanner, compared, false, rules.separator(), rules.separator(), true);
   }
 
+  /** For {@link Cursor#values}. */
+  static Joiner forValues(CsvScanner scanner, Selection all) {
+    return new Joiner(scanner, all, false, Rules.BOUNDARY, Rules.BOUNDARY, true);
+  }
+
   private Joiner(
       CsvScanner scanner,
       Selection columns,
@@ -58,7 +64,7 @@ final class Joiner {
   Bytes join() {
     scanner.note(columns.fieldsNeeded());
     joined.clear();
-    if (normalize || marksEmpty || scanner.escaped) {
+    if (normalize || scanner.escaped || (marksEmpty && scanner.quoted)) {
       for (int i = 0; i < columns.size(); i++) {
         spell(i);
         value.room(8);
@@ -123,8 +129,7 @@ final class Joiner {
       value.clear().write(normal);
     }
     if (marksEmpty && value.length() == 0 && field >= 0 && !scanner.isEmpty(field)) {
-      // Like the boundary, this byte is never part of UTF-8.
-      value.write(0xFE);
+      value.write(Rules.EMPTY_TEXT);
     }
   }
 

@@ -1,15 +1,15 @@
 package dev.deltaload.feed.delta;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.io.SerializedString;
 import dev.deltaload.Change;
 import dev.deltaload.Columns;
 import dev.deltaload.Row;
 import dev.deltaload.engine.Cursor;
 import dev.deltaload.engine.Difference;
-import dev.deltaload.format.json.JsonEscapes;
+import dev.deltaload.format.json.JsonText;
 import dev.deltaload.io.Bytes;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -29,34 +29,38 @@ public final class JournalBatch {
       int from,
       int to) {}
 
-  private static final SerializedString ROW = new SerializedString("row");
+  private static final byte[] ROW = "{\"row\":".getBytes(UTF_8);
+  private static final byte[] UPSERT_ROW = "{\"upsert\":true,\"row\":".getBytes(UTF_8);
+  private static final byte[] WAS = ",\"was\":".getBytes(UTF_8);
 
   private final Bytes text = new Bytes();
-  private final Bytes value = new Bytes();
   private final JsonGenerator json = Uncheck.get(() -> Journal.JSON.createGenerator(text));
   private final List<Item> items = new ArrayList<>();
 
-  /** Adds a record of a flat file as it stands, with no string made of any value. */
-  public void add(Difference difference, boolean upsert) throws IOException {
-    Cursor record = difference.record();
-    Columns columns = record.file().columns();
-    begin(upsert);
-    json.writeFieldName(ROW);
-    json.writeStartArray();
-    for (int column = 0, count = columns.size(); column < count; column++) {
-      write(record, column);
-    }
-    json.writeEndArray();
+  /** Adds a record of a flat file as it stands, from its {@link Cursor#values}. */
+  public void add(Difference difference, Bytes values, boolean upsert) {
+    int from = text.length();
+    Columns columns = difference.record().file().columns();
+    text.write(upsert ? UPSERT_ROW : ROW);
+    JsonText.array(values, columns.size(), text);
     Cursor before = difference.before();
     if (before != null && !difference.columns().isEmpty()) {
-      json.writeObjectFieldStart("was");
-      for (String column : difference.columns()) {
-        json.writeFieldName(column);
-        write(before, before.file().columns().indexOf(column));
-      }
-      json.writeEndObject();
+      was(before, difference.columns());
     }
-    end(difference.kind(), difference.line(), columns, null);
+    text.write('}');
+    items.add(new Item(difference.kind(), difference.line(), columns, null, from, text.length()));
+  }
+
+  private void was(Cursor before, List<String> changed) {
+    text.write(WAS);
+    for (int i = 0; i < changed.size(); i++) {
+      int column = before.file().columns().indexOf(changed.get(i));
+      text.write(i == 0 ? '{' : ',');
+      JsonText.string(changed.get(i), text);
+      text.write(':');
+      JsonText.string(column < 0 ? null : before.value(column), text);
+    }
+    text.write('}');
   }
 
   /**
@@ -72,7 +76,11 @@ public final class JournalBatch {
       @Nullable Row source,
       boolean upsert)
       throws IOException {
-    begin(upsert);
+    int from = text.length();
+    json.writeStartObject();
+    if (upsert) {
+      json.writeBooleanField("upsert", true);
+    }
     array(json, "row", row.values());
     if (source != null) {
       array(json, "source", source.values());
@@ -84,7 +92,10 @@ public final class JournalBatch {
       }
       json.writeEndObject();
     }
-    end(kind, line, row.columns(), source == null ? null : source.columns());
+    json.writeEndObject();
+    json.flush();
+    Columns sourceColumns = source == null ? null : source.columns();
+    items.add(new Item(kind, line, row.columns(), sourceColumns, from, text.length()));
   }
 
   /** The bytes that it holds. */
@@ -92,10 +103,14 @@ public final class JournalBatch {
     return text.length();
   }
 
-  /** Ends the batch. */
   public List<Item> items() {
-    Uncheck.run(json::close);
     return items;
+  }
+
+  /** Empties it, for use again. */
+  public void clear() {
+    text.clear();
+    items.clear();
   }
 
   byte[] text() {
@@ -109,35 +124,5 @@ public final class JournalBatch {
       json.writeString(value);
     }
     json.writeEndArray();
-  }
-
-  private void write(Cursor record, int column) throws IOException {
-    value.clear();
-    if (column >= 0) {
-      record.writeValue(column, value);
-    }
-    if (value.length() == 0) {
-      json.writeString(column < 0 ? null : record.value(column));
-    } else if (JsonEscapes.needed(value.array(), value.length())) {
-      json.writeUTF8String(value.array(), 0, value.length());
-    } else {
-      json.writeRawUTF8String(value.array(), 0, value.length());
-    }
-  }
-
-  private void begin(boolean upsert) throws IOException {
-    json.writeStartObject();
-    if (upsert) {
-      json.writeBooleanField("upsert", true);
-    }
-  }
-
-  private void end(
-      Change.Kind kind, LongSupplier line, Columns columns, @Nullable Columns sourceColumns)
-      throws IOException {
-    json.writeEndObject();
-    json.flush();
-    int from = items.isEmpty() ? 0 : items.get(items.size() - 1).to();
-    items.add(new Item(kind, line, columns, sourceColumns, from, text.length()));
   }
 }

@@ -8,21 +8,29 @@ import dev.deltaload.feed.delta.JournalBatch;
 import dev.deltaload.feed.delta.JournalWriter;
 import dev.deltaload.feed.state.RunFolder;
 import dev.deltaload.format.tree.TreeCursor;
+import dev.deltaload.io.Bytes;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.LongSupplier;
 import org.apache.commons.io.function.Uncheck;
 
 /** Writes the changes of a comparison to the run's journals, as the target must get them. */
 final class Recorder implements Sink, AutoCloseable {
+  private static final int MAX_SPARE_BYTES = 128 << 10;
+
   private final JournalWriter changes;
   private final JournalWriter deletes;
   private final Projection projection;
   private final Operations operations;
   private final boolean upserts;
+  private final boolean asTheyStand;
+  private final Queue<JournalBatch> spare = new ConcurrentLinkedQueue<>();
   private final Map<Change.Kind, long[]> counts = new EnumMap<>(Change.Kind.class);
 
   Recorder(RunFolder folder, Projection projection, Operations operations, boolean upserts) {
@@ -31,11 +39,12 @@ final class Recorder implements Sink, AutoCloseable {
     this.projection = projection;
     this.operations = operations;
     this.upserts = upserts;
+    this.asTheyStand = projection.isIdentity() && operations.column() == null;
   }
 
   @Override
   public Batch newBatch() {
-    JournalBatch batch = new JournalBatch();
+    JournalBatch batch = emptyBatch();
     return new Batch() {
       @Override
       public int add(Difference difference) {
@@ -57,17 +66,16 @@ final class Recorder implements Sink, AutoCloseable {
 
   /** Takes a record from the deleted file that came with a file of changes. */
   void delete(Row row, long line) {
-    JournalBatch batch = new JournalBatch();
+    JournalBatch batch = emptyBatch();
     Change change = new Change(Change.Kind.DELETED, row, null, List.of(), true, () -> line);
     Uncheck.run(() -> convert(Change.Kind.DELETED, change, change::line, batch));
     write(batch);
   }
 
   private void record(Difference difference, JournalBatch batch) throws IOException {
-    boolean flat =
-        !(difference.record() instanceof TreeCursor || difference.before() instanceof TreeCursor);
-    if (flat && projection.isIdentity() && operations.column() == null) {
-      batch.add(difference, upserts || difference.unsettled());
+    Bytes values = asTheyStand ? difference.record().values() : null;
+    if (values != null && !(difference.before() instanceof TreeCursor)) {
+      batch.add(difference, values, upserts || difference.unsettled());
       return;
     }
     Change.Kind kind = operations.kind(difference.toChange());
@@ -89,6 +97,14 @@ final class Recorder implements Sink, AutoCloseable {
       (item.kind() == Change.Kind.DELETED ? deletes : changes).write(batch, item);
       counts.computeIfAbsent(item.kind(), kind -> new long[1])[0]++;
     }
+    if (batch.size() < MAX_SPARE_BYTES) {
+      batch.clear();
+      spare.add(batch);
+    }
+  }
+
+  private JournalBatch emptyBatch() {
+    return Objects.requireNonNullElseGet(spare.poll(), JournalBatch::new);
   }
 
   long count(Change.Kind kind) {
