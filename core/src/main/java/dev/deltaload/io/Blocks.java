@@ -3,46 +3,52 @@ package dev.deltaload.io;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.channels.ReadableByteChannel;
 import org.apache.commons.io.function.IOConsumer;
 
-/**
- * Goes through a channel block by block. A large file is mapped, at up to three times the speed.
- */
-public final class Blocks {
-  private static final int SIZE = 128 << 10;
+/** Goes through a file block by block. A large one is mapped, at up to three times the speed. */
+public final class Blocks implements AutoCloseable {
+  /** Larger blocks leave the processor's cache, and smaller ones cost more to write. */
+  public static final int SIZE = 256 << 10;
 
-  private Blocks() {}
+  private final Mappings mappings = new Mappings();
+  private final Content content;
 
-  /** Passes on each block, from the channel's position to its end. It is valid for the call. */
-  public static void read(String name, ReadableByteChannel channel, IOConsumer<ByteBuffer> blocks)
-      throws IOException {
-    if (channel instanceof FileChannel file) {
-      read(name, file, blocks);
-      return;
-    }
-    for (ByteBuffer block = ByteBuffer.allocate(SIZE); channel.read(block.clear()) >= 0; ) {
-      blocks.accept(block.flip());
+  /** Takes the file at its present size, for so many readers. The caller closes the channel. */
+  public Blocks(String name, FileChannel file, int readers) throws IOException {
+    content = new Content(name, file, mappings, new Excerpts());
+    mappings.allow(readers);
+  }
+
+  public long size() {
+    return content.size();
+  }
+
+  /** Reads for one thread. */
+  public final class Reader {
+    private final Window window = new Window(content, content.size(), SIZE);
+
+    /** Passes on each block between two positions. It is valid for the call. */
+    public void read(long from, long to, IOConsumer<ByteBuffer> blocks) throws IOException {
+      try {
+        while (from < to) {
+          int index = window.seek(from);
+          if (index == window.limit()) {
+            window.readSteadily();
+            window.advance(index);
+            index = 0;
+          }
+          int count = (int) Math.min(window.limit() - index, to - from);
+          blocks.accept(ByteBuffer.wrap(window.bytes(), index, count).slice());
+          from += count;
+        }
+      } catch (InternalError e) {
+        throw Mappings.fault(e);
+      }
     }
   }
 
-  private static void read(String name, FileChannel file, IOConsumer<ByteBuffer> blocks)
-      throws IOException {
-    Mappings mappings = new Mappings();
-    Content content = new Content(name, file, mappings, new Excerpts());
-    Window window = new Window(content, content.size(), SIZE);
-    window.seek(file.position());
-    window.readSteadily();
-    mappings.allow(1);
-    try {
-      while (!window.reachesEnd()) {
-        window.advance(window.limit());
-        blocks.accept(ByteBuffer.wrap(window.bytes(), 0, window.limit()));
-      }
-    } catch (InternalError e) {
-      throw Mappings.fault(e);
-    } finally {
-      mappings.allow(0);
-    }
+  @Override
+  public void close() {
+    mappings.allow(0);
   }
 }
