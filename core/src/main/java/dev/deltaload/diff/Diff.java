@@ -35,6 +35,7 @@ public final class Diff {
   CompareOptions compare = CompareOptions.DEFAULTS;
   List<Input> unsettled = List.of();
   boolean everyKeyUnsettled;
+  boolean oldKeysUnique;
   @Nullable Consumer<Reject> rejects;
   final List<RecordCheck> checks = new ArrayList<>();
 
@@ -45,6 +46,7 @@ public final class Diff {
   @Nullable Destination report;
   @Nullable Consumer<List<Change>> preview;
   int previewSize;
+  boolean hints = true;
   @Nullable String opColumn;
   @Nullable FileFormat outputFormat;
   boolean byteOrderMark;
@@ -104,6 +106,15 @@ public final class Diff {
   /** Puts every key of the old side in doubt, so that all records are sent, and deletes too. */
   public Diff everyKeyUnsettled() {
     this.everyKeyUnsettled = true;
+    return this;
+  }
+
+  /**
+   * Tells that an earlier comparison found no repeated key in the old side, which saves time. If it
+   * has one after all, and the new side repeats it in the same words, that may go unreported.
+   */
+  public Diff oldKeysUnique() {
+    this.oldKeysUnique = true;
     return this;
   }
 
@@ -233,6 +244,12 @@ public final class Diff {
    */
   public Diff only(Predicate<Change> test) {
     this.filter = test;
+    return this;
+  }
+
+  /** Spares the sampling for {@link Summary#hints}, of which there are then none. */
+  public Diff withoutHints() {
+    this.hints = false;
     return this;
   }
 

@@ -28,7 +28,9 @@ final class Reports {
   Reports(Diff diff, Outputs outputs) {
     this.diff = diff;
     this.sample = new HintSample(diff.key);
-    sinks.addAll(sample.sinks());
+    if (diff.hints) {
+      sinks.addAll(sample.sinks());
+    }
     if (diff.changes != null) {
       sinks.add(new ChangesSink(outputs.open(diff.changes), diff.key));
     }
@@ -54,7 +56,7 @@ final class Reports {
   }
 
   List<String> hints(Comparison.Counts counts) {
-    return sample.hints(counts);
+    return diff.hints ? sample.hints(counts) : List.of();
   }
 
   void finish(Summary summary) {

@@ -124,7 +124,7 @@ final class Sides {
   }
 
   Side oldSide() {
-    return new Side(old, runner.lists(), diff.everyKeyUnsettled);
+    return new Side(old, runner.lists(), diff.everyKeyUnsettled, diff.oldKeysUnique);
   }
 
   Side newSide() {

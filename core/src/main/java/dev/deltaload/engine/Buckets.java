@@ -119,7 +119,8 @@ final class Buckets {
       }
     }
 
-    private void addAll(long[] words, int from, int to, int shift) {
+    /** Adds a stretch of entries, by the bits of their first words from a shift on. */
+    void addAll(long[] words, int from, int to, int shift) {
       for (int i = from; i < to; i += 2) {
         add((int) (words[i] >>> shift) & (count - 1), words[i], words[i + 1]);
       }

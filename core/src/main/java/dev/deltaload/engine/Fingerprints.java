@@ -21,6 +21,11 @@ record Fingerprints(Buckets old, Buckets now, Buckets twins) {
     return twins.size(partition) + Math.max(old.size(partition), now.size(partition));
   }
 
+  /** How many records of a partition are not twins. */
+  long singles(int partition) {
+    return old.size(partition) + now.size(partition);
+  }
+
   /** Splits a partition into those of another, by the bits of the first word from a shift on. */
   void split(int partition, int shift, Fingerprints parts) {
     old.split(partition, shift, parts.old);

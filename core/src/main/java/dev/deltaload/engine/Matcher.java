@@ -16,6 +16,7 @@ final class Matcher {
   private final Verdicts verdicts;
   private final Duplicates duplicates;
   private final KeyTable table;
+  private final Sieve sieve = new Sieve();
   private final Spill spill;
   private final int pageSize;
 
@@ -37,12 +38,18 @@ final class Matcher {
   }
 
   void match(int partition) {
-    long wanted = fingerprints.keys(partition) / Math.min(PART_KEYS, job.tuning().tableSize());
+    boolean sifts = Sieve.suits(job, fingerprints, partition);
+    long keys = sifts ? 2 * fingerprints.singles(partition) : fingerprints.keys(partition);
+    long wanted = keys / Math.min(PART_KEYS, job.tuning().tableSize());
     int count = (int) Long.highestOneBit(Math.min(wanted, MAX_PARTS) | 1);
     int shift = Long.bitCount(job.addressMask());
     spill.clear();
     Fingerprints parts = new Fingerprints(count, pageSize, spill);
-    fingerprints.split(partition, shift, parts);
+    if (sifts) {
+      verdicts.unchanged(sieve.split(fingerprints, partition, shift, parts));
+    } else {
+      fingerprints.split(partition, shift, parts);
+    }
 
     PartMatcher matcher = new PartMatcher(job, parts, table, verdicts, duplicates);
     for (int part = 0; part < count; part++) {

@@ -14,15 +14,23 @@ public final class Side {
   private final long[] bases;
   private final long listsFrom;
   private final boolean allUnsettled;
+  private final boolean uniqueKeys;
 
   public Side(List<? extends RecordFile> snapshot) {
-    this(snapshot, List.of(), false);
+    this(snapshot, List.of(), false, false);
   }
 
+  /**
+   * An old side.
+   *
+   * @param uniqueKeys whether the snapshot is known to repeat no key
+   */
   public Side(
       List<? extends RecordFile> snapshot,
       List<? extends RecordFile> unsettled,
-      boolean allUnsettled) {
+      boolean allUnsettled,
+      boolean uniqueKeys) {
+    this.uniqueKeys = uniqueKeys;
     this.files = Stream.<RecordFile>concat(snapshot.stream(), unsettled.stream()).toList();
     this.bases = new long[files.size() + 1];
     for (int i = 0; i < files.size(); i++) {
@@ -63,6 +71,10 @@ public final class Side {
   /** Whether the record only names an unsettled key, and is not part of the snapshot. */
   boolean isListed(long address) {
     return address >= listsFrom;
+  }
+
+  boolean hasUniqueKeys() {
+    return uniqueKeys;
   }
 
   boolean hasUnsettled() {

@@ -15,7 +15,7 @@ final class Verdicts {
     this.tally = tally;
   }
 
-  void unchanged(int count) {
+  void unchanged(long count) {
     tally.unchanged += count;
   }
 

@@ -61,6 +61,12 @@ class EnginePropertyTest {
     if (resendAll) {
       diff.everyKeyUnsettled();
     }
+    NaiveDiff oldAlone =
+        new NaiveDiff(exports.key, compared, policy)
+            .compare(exports.old.lines(), List.of(), line -> false);
+    if (oldAlone.duplicates == 0 && seed % 2 == 0) {
+      diff.oldKeysUnique();
+    }
     diff.retune = unused -> cramped(random);
 
     if (expected.conflict) {

@@ -2,6 +2,7 @@ package dev.deltaload.feed;
 
 import static dev.deltaload.feed.Site.brief;
 import static dev.deltaload.feed.Site.only;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.deltaload.feed.ledger.Run;
@@ -11,6 +12,7 @@ import java.nio.file.Files;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -102,6 +104,21 @@ class BaselinesTest extends SiteTest {
       assertThat(run.status()).isEqualTo(Status.LOADED);
       assertThat(run.warnings()).hasSize(1);
     }
+  }
+
+  /** Large files are read side by side, and a sound baseline spares most of their matching. */
+  @Test
+  void findsRepeatsAmongManyUnchangedRecords() throws Exception {
+    String many =
+        IntStream.range(0, 60_000)
+            .mapToObj(id -> id + ",unchanged")
+            .collect(joining("|", "id,v|", ""));
+    site.feed(INBOX, KEY, "target: {folder: out}").load("a.csv", many);
+
+    assertThat(site.load("b.csv", many + "|30000,other").error()).contains("id='30000'");
+    String repeating = many.replace("|20000,", "|10000,unchanged|20000,");
+    assertThat(site.load("c.csv", repeating).counts().duplicates()).isEqualTo(1);
+    assertThat(site.load("d.csv", repeating).counts().duplicates()).isEqualTo(2);
   }
 
   @Test

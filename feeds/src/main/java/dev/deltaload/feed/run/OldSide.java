@@ -134,6 +134,13 @@ record OldSide(
     return session.folder(run).holds(listChecksums(run));
   }
 
+  /** Whether the baseline's own run, under the same definition, saw each key just once. */
+  boolean hasUniqueKeys() {
+    return baseline != null
+        && !isFull()
+        && baseline.compared().counts().duplicates() + baseline.compared().counts().rejected() == 0;
+  }
+
   boolean isFull() {
     return basis.fullBecause() != null;
   }

@@ -1,0 +1,68 @@
+package dev.deltaload.engine;
+
+import java.util.Arrays;
+
+/**
+ * Sorts out the twins that need no matching, for one thread. Where no twin can repeat another,
+ * those whose key no single record has are unchanged, and that is nearly all of them.
+ */
+final class Sieve {
+  private static final int BITS = 18;
+
+  /** With more singles than this, too many twins would pass by chance. */
+  private static final int MAX_SINGLES = 1 << (BITS - 1);
+
+  /** A bit for the start of each single's key hash. */
+  private final long[] marks = new long[1 << (BITS - 6)];
+
+  /** Whether sifting a partition is safe, and pays. */
+  static boolean suits(Job job, Fingerprints all, int partition) {
+    long singles = all.singles(partition);
+    return (job.old().hasUniqueKeys() || job.rules().key().isEmpty())
+        && !job.old().hasUnsettled()
+        && singles < Math.min(MAX_SINGLES, all.twins().size(partition));
+  }
+
+  /** As {@link Fingerprints#split}, but leaves those twins out. Returns how many they are. */
+  long split(Fingerprints all, int partition, int shift, Fingerprints parts) {
+    Arrays.fill(marks, 0);
+    mark(all.old(), partition);
+    mark(all.now(), partition);
+    all.old().split(partition, shift, parts.old());
+    all.now().split(partition, shift, parts.now());
+    long dropped = 0;
+    for (Buckets.Reader page : all.twins().readers()) {
+      Buckets.Writer out = parts.twins().writer();
+      for (page.open(partition); page.nextPage(); ) {
+        dropped += sift(page, shift, out);
+      }
+    }
+    return dropped;
+  }
+
+  private void mark(Buckets singles, int partition) {
+    for (Buckets.Reader page : singles.readers()) {
+      for (page.open(partition); page.nextPage(); ) {
+        for (int i = page.from; i < page.to; i += 2) {
+          int mark = (int) (page.words[i] >>> (64 - BITS));
+          marks[mark >>> 6] |= 1L << mark;
+        }
+      }
+    }
+  }
+
+  private int sift(Buckets.Reader page, int shift, Buckets.Writer out) {
+    long[] words = page.words;
+    long[] marks = this.marks;
+    int dropped = 0;
+    for (int i = page.from, to = page.to; i < to; i += 2) {
+      int mark = (int) (words[i] >>> (64 - BITS));
+      if ((marks[mark >>> 6] & (1L << mark)) == 0) {
+        dropped++;
+      } else {
+        out.addAll(words, i, i + 2, shift);
+      }
+    }
+    return dropped;
+  }
+}
