@@ -23,6 +23,10 @@ public final class Rehearsal {
           source: {folder: ., match: "*.csv", min_age: 0s}
           key: [sku]
           target: {table: products}
+        catalog:
+          source: {folder: ., match: "catalog_{yyyyMMdd}.txt", min_age: 0s}
+          key: [sku]
+          target: {folder: outbox}
       """;
 
   private Rehearsal() {}
@@ -32,16 +36,17 @@ public final class Rehearsal {
     new HeadStart("run").await();
     Path folder = Files.createTempDirectory("deltaload-");
     try {
-      String old = export(folder.resolve("old.txt"), 0, RECORDS);
-      String now = export(folder.resolve("new.txt"), 1, RECORDS);
+      String old = export(folder.resolve("catalog_20260101.txt"), 0, RECORDS);
+      String now = export(folder.resolve("catalog_20260102.txt"), 1, RECORDS);
       String out = folder.resolve("out").toString();
       run("diff", old, now, "-k", "sku", "-o", out, "--deleted", out + 1, "--summary", out + 2);
 
       export(folder.resolve("1.csv"), 0, 10);
       export(folder.resolve("2.csv"), 1, 10);
       String config = Files.writeString(folder.resolve("deltaload.yaml"), FEED).toString();
+      run("run", "-c", config, "products");
+      run("run", "-c", config, "catalog", "--json");
       run("run", "-c", config);
-      run("run", "-c", config, "--json");
       run("history", "-c", config);
       SqliteLibrary.unpack(Path.of(args[0]));
     } finally {
@@ -51,9 +56,9 @@ public final class Rehearsal {
 
   private static String export(Path file, int day, int records) throws IOException {
     StringBuilder text = new StringBuilder("sku,name,price\nA,Repeated,1\nA,Repeated,1\n");
-    String name = ",\"Café table, " + "long ".repeat(15) + "\",";
+    String name = ",\"Café \"\"table\"\", " + "long ".repeat(15) + "\",";
     IntStream.range(day, day + records)
-        .forEach(i -> text.append(i).append(name).append(i == 5 ? day : 9).append('\n'));
+        .forEach(i -> text.append(i).append(name).append(i % 10_000 == 5 ? day : 9).append('\n'));
     return Files.writeString(file, text).toString();
   }
 

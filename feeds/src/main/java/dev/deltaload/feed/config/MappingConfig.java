@@ -1,10 +1,12 @@
 package dev.deltaload.feed.config;
 
 import dev.deltaload.Columns;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * The way from the source's columns and codes to the target's.
@@ -32,6 +34,11 @@ public record MappingConfig(
     refuseRepeats("columns", columns.keySet());
     refuseRepeats("select", select);
     refuseRepeats("sum", sum);
+  }
+
+  public boolean isEmpty() {
+    return Stream.of(columns.keySet(), select, drop, where, sum, amounts)
+        .allMatch(Collection::isEmpty);
   }
 
   private static void refuseRepeats(String setting, Iterable<String> names) {

@@ -12,6 +12,7 @@ import dev.deltaload.feed.deliver.TargetContext;
 import dev.deltaload.feed.source.Cipher;
 import dev.deltaload.feed.store.FileName;
 import dev.deltaload.feed.store.Store;
+import dev.deltaload.feed.store.Stores;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -29,7 +30,7 @@ import java.util.Optional;
  * written under hidden names, then a checkpoint says so, then they are renamed: after a crash, a
  * hidden file that is gone has been delivered.
  */
-final class FolderTarget implements Target {
+public final class FolderTarget implements Target {
   private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
 
   private final TargetContext context;
@@ -39,10 +40,10 @@ final class FolderTarget implements Target {
   /** A file to deliver. */
   private record Parcel(Path content, String folder, String name) {}
 
-  FolderTarget(TargetContext context, Store store) {
+  public FolderTarget(TargetContext context) {
     this.context = context;
     this.outbox = requireNonNull(context.target().outbox());
-    this.store = store;
+    this.store = Stores.open(context.config(), context.target().connection(), context.disk());
   }
 
   @Override

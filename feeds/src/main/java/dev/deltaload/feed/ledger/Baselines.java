@@ -26,7 +26,12 @@ public final class Baselines {
             row -> new Ids(row.getLong(1), row.getLong(2), row.getString(3)),
             feed,
             series)
-        .map(ids -> new Baseline(runs.get(ids.run), runs.get(ids.latest), ids.token));
+        .map(
+            ids -> {
+              Run run = runs.get(ids.run);
+              return new Baseline(
+                  run, ids.latest == ids.run ? run : runs.get(ids.latest), ids.token);
+            });
   }
 
   /** The series that have a baseline. */

@@ -1,6 +1,9 @@
 package dev.deltaload.feed.ledger;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.deltaload.feed.sql.Database;
+import java.util.UUID;
 
 /** The control tables, for one thread at a time. Each change is durable when its call returns. */
 public final class Ledger implements AutoCloseable {
@@ -22,10 +25,10 @@ public final class Ledger implements AutoCloseable {
     return new Ledger(Database.inMemory());
   }
 
-  /** Loads SQLite and Jackson, which takes longer than most runs' own use of them. */
+  /** Loads SQLite, and the JDK's sources of digests and tokens, which are slow to start. */
   public static void loadLibraries() {
     Database.inMemory().close();
-    Json.prepare();
+    UUID.nameUUIDFromBytes(UUID.randomUUID().toString().getBytes(UTF_8));
   }
 
   /** A copy of what this one knows of a feed, which is forgotten on closing. */

@@ -1,6 +1,5 @@
 package dev.deltaload.feed.ledger;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -8,8 +7,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A run as scripts see it: in {@code --json}, the REST API and webhooks. */
 public final class RunJson {
-  private static final ObjectMapper MAPPER = new ObjectMapper();
-
   private RunJson() {}
 
   public static Map<String, @Nullable Object> fields(Run run) {
@@ -42,6 +39,6 @@ public final class RunJson {
   }
 
   public static String line(Map<String, @Nullable Object> fields) {
-    return MAPPER.valueToTree(fields).toString();
+    return Json.write(fields);
   }
 }

@@ -7,7 +7,6 @@ import dev.deltaload.Input;
 import dev.deltaload.ReadOptions;
 import dev.deltaload.diff.RecordCheck;
 import dev.deltaload.feed.config.FeedConfig;
-import dev.deltaload.feed.config.MappingConfig;
 import dev.deltaload.io.Scratch;
 import dev.deltaload.schema.Schema;
 import dev.deltaload.value.ValueType;
@@ -65,7 +64,7 @@ public final class Mapping {
 
   /** Whether the source's records go to the target as they are. */
   public boolean isIdentity() {
-    return plan.config.equals(MappingConfig.NONE);
+    return plan.config.isEmpty();
   }
 
   public boolean prepares() {

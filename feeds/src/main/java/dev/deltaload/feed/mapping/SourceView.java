@@ -37,7 +37,7 @@ final class SourceView {
     return part.input().isField()
         && part.config().default_() == null
         && plan.readers(part.input().fields().get(0)).stream()
-            .allMatch(other -> other.equals(part) || (part.isText() && !other.key()));
+            .allMatch(other -> other.name().equals(part.name()) || (part.isText() && !other.key()));
   }
 
   List<String> key() {

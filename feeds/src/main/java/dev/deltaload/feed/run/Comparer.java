@@ -150,6 +150,9 @@ final class Comparer {
     if (old.resendAll()) {
       diff.everyKeyUnsettled();
     }
+    if (old.hasUniqueKeys()) {
+      diff.oldKeysUnique();
+    }
     boolean sendsDeletes =
         !feed.target().ignoresDeletes() && (feed.deletesByAbsence() || old.isFull());
     if (!sendsDeletes) {
@@ -169,7 +172,8 @@ final class Comparer {
 
   private Diff diff(Sides sides) {
     Diff diff = sides.diff(work).onProgress(work.progress("compare"));
-    if (!work.shape().mapping.prepares() && sides.now().equals(work.folder.input(snapshot))) {
+    boolean isStaged = sides.now().path().equals(work.folder.file(snapshot.file()));
+    if (!work.shape().mapping.prepares() && isStaged) {
       work.shape().mapping.schemaCheck().ifPresent(diff::check);
     }
     return sides.projection().isIdentity() ? diff : diff.check(sides.projection()::fault);

@@ -215,7 +215,7 @@ final class Stager {
   }
 
   private static void checkStill(Store store, String path, StoredFile before) {
-    if (!store.find(path).equals(Optional.of(before))) {
+    if (store.find(path).filter(before::isVersion).isEmpty()) {
       throw new Moved();
     }
   }

@@ -1,6 +1,5 @@
 package dev.deltaload.feed.run;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.deltaload.feed.config.ScheduleConfig;
 import dev.deltaload.feed.ledger.Run;
 import dev.deltaload.feed.ledger.RunJson;
@@ -136,9 +135,7 @@ final class Webhook {
             .version(HttpClient.Version.HTTP_1_1)
             .timeout(TIMEOUT)
             .header("Content-Type", "application/json")
-            .POST(
-                HttpRequest.BodyPublishers.ofString(
-                    new ObjectMapper().writeValueAsString(alert.json())))
+            .POST(HttpRequest.BodyPublishers.ofString(RunJson.line(alert.json())))
             .build();
     try {
       int status =

@@ -10,7 +10,6 @@ import dev.deltaload.feed.config.FeedConfig;
 import dev.deltaload.feed.config.InboxConfig;
 import dev.deltaload.feed.deliver.Target;
 import dev.deltaload.feed.deliver.TargetContext;
-import dev.deltaload.feed.deliver.TargetProvider;
 import dev.deltaload.feed.disk.Background;
 import dev.deltaload.feed.ledger.Baseline;
 import dev.deltaload.feed.ledger.Origin;
@@ -31,6 +30,7 @@ final class Work implements AutoCloseable {
   final Run.Draft draft;
 
   private final Map<String, Background<Boolean>> syncs = new HashMap<>();
+  private @Nullable Baseline baseline;
   private @Nullable Shape shape;
   private @Nullable Target target;
   private @Nullable List<String> targetKey;
@@ -66,8 +66,12 @@ final class Work implements AutoCloseable {
     return session.feed.forSeries(run().series());
   }
 
+  /** The baseline that the run found. */
   Optional<Baseline> baseline() {
-    return session.baselines().find(run().series());
+    if (baseline == null) {
+      baseline = session.baselines().find(run().series()).orElse(null);
+    }
+    return Optional.ofNullable(baseline);
   }
 
   Shape shape() {
@@ -82,7 +86,7 @@ final class Work implements AutoCloseable {
       Setting setting = session.setting;
       FeedConfig settings = settings().forTarget(targetKey(), shape().targetOptions());
       target =
-          TargetProvider.find(
+          Targets.open(
               new TargetContext(
                   setting.config(),
                   session.name,
@@ -122,6 +126,7 @@ final class Work implements AutoCloseable {
   /** A comparison with this run's threads, memory and scratch folder. */
   Diff diff(@Nullable Input old, Input now) {
     return (old == null ? Diff.firstLoad(now) : Diff.of(old, now))
+        .withoutHints()
         .threads(session.setting.threads())
         .memory(session.setting.memory())
         .scratch(folder.work());

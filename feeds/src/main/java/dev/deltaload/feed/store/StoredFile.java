@@ -13,4 +13,8 @@ public record StoredFile(String name, long size, Instant modified, String revisi
   public boolean hasSizeAndTimeOf(StoredFile other) {
     return size == other.size && modified.equals(other.modified);
   }
+
+  public boolean isVersion(StoredFile other) {
+    return hasSizeAndTimeOf(other) && revision.equals(other.revision);
+  }
 }

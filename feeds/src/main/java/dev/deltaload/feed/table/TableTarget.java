@@ -8,6 +8,7 @@ import dev.deltaload.feed.deliver.LiveRows;
 import dev.deltaload.feed.deliver.Outcome;
 import dev.deltaload.feed.deliver.TableState;
 import dev.deltaload.feed.deliver.Target;
+import dev.deltaload.feed.deliver.TargetContext;
 import dev.deltaload.feed.jdbc.Session;
 import dev.deltaload.feed.jdbc.Vendor;
 import dev.deltaload.feed.table.Commits.Commit;
@@ -24,7 +25,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A table that takes each delta in one transaction, and remembers that it did. */
-final class TableTarget implements Target {
+public final class TableTarget implements Target {
   private final Plan plan;
   private @Nullable Session session;
 
@@ -37,7 +38,8 @@ final class TableTarget implements Target {
     T on(Dialect dialect) throws SQLException;
   }
 
-  TableTarget(Plan plan) {
+  public TableTarget(TargetContext context) {
+    Plan plan = new Plan(context);
     this.plan = plan;
   }
 
