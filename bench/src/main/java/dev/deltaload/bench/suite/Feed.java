@@ -115,9 +115,11 @@ final class Feed {
 
   /**
    * On a virtual machine, a copy into memory that has long been free takes twice as long as one
-   * into memory that was just in use. This gives both contenders the second kind.
+   * into memory that was just in use. This gives both contenders the second kind, and a disk that
+   * has finished removing the files of the other.
    */
   private static void readyMemory(Comparison job, Path folder) throws IOException {
+    Processes.run(List.of("sync"), folder);
     Path first = Files.copy(job.pair().now(), folder.resolve("first"));
     Files.delete(Files.copy(first, folder.resolve("second")));
     Files.delete(first);
