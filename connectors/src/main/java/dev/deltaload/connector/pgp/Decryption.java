@@ -3,6 +3,7 @@ package dev.deltaload.connector.pgp;
 import dev.deltaload.DeltaloadException;
 import dev.deltaload.feed.config.DecryptConfig;
 import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -18,6 +19,7 @@ import org.bouncycastle.openpgp.api.OpenPGPKey;
 import org.pgpainless.PGPainless;
 import org.pgpainless.decryption_verification.ConsumerOptions;
 import org.pgpainless.decryption_verification.DecryptionStream;
+import org.pgpainless.decryption_verification.MessageInspector;
 import org.pgpainless.decryption_verification.MessageMetadata;
 import org.pgpainless.exception.MessageNotIntegrityProtectedException;
 import org.pgpainless.exception.MissingDecryptionMethodException;
@@ -30,8 +32,15 @@ import org.pgpainless.key.protection.UnlockSecretKey;
 final class Decryption {
   private static final int BUFFER = 128 << 10;
 
+  /** The recipients of a message are named within so many bytes. */
+  private static final int HEAD = 64 << 10;
+
   /** How far a signer's clock may be ahead. */
   private static final Duration SKEW = Duration.ofDays(1);
+
+  private static final String DAMAGED = "is damaged, cut off or altered. Ask for it again.";
+  private static final String NOT_ENCRYPTED =
+      "is not encrypted. Ask its sender to encrypt it, or remove 'decrypt'.";
 
   private final PGPainless api;
   private final DecryptConfig settings;
@@ -64,19 +73,24 @@ final class Decryption {
   void run(String name, InputStream from, OutputStream to) throws IOException {
     TaggedOutputStream out = new TaggedOutputStream(to);
     MessageMetadata message;
+    byte[] head = new byte[0];
     try (Ciphertext in = new Ciphertext(from)) {
+      InputStream buffered = new BufferedInputStream(in.bytes(), BUFFER);
       try {
-        message = read(new BufferedInputStream(in.bytes(), BUFFER), out);
+        buffered.mark(HEAD);
+        head = buffered.readNBytes(HEAD);
+        buffered.reset();
+        message = read(buffered, out);
       } catch (IOException | PGPException | RuntimeException e) {
         in.rethrowFailure();
         out.throwIfCauseOf(e);
-        throw e instanceof DeltaloadException known ? known : explain(name, e);
+        throw e instanceof DeltaloadException known ? known : explain(name, head, e);
       }
       in.rethrowFailure();
     }
     if (!message.isEncrypted()) {
       throw DeltaloadException.badData(
-          name + ": is not encrypted. Ask its sender to encrypt it, or remove 'decrypt'.");
+          name + ": " + (startsWithRecipient(head) ? DAMAGED : NOT_ENCRYPTED));
     }
     if (!signers.isEmpty() && signers.stream().noneMatch(message::isVerifiedSignedBy)) {
       throw DeltaloadException.badData(
@@ -114,21 +128,40 @@ final class Decryption {
     return plain.getMetadata();
   }
 
-  private DeltaloadException explain(String name, Exception failure) {
+  private DeltaloadException explain(String name, byte[] head, Exception failure) {
     if (failure instanceof WrongPassphraseException
         || failure instanceof MissingPassphraseException) {
       return KeyFiles.locked(settings.key());
     }
     String why;
-    if (failure instanceof MissingDecryptionMethodException) {
+    if (failure instanceof MissingDecryptionMethodException && isForOthers(head)) {
       why = "is not encrypted for the key in " + settings.key() + ". Give its sender that key.";
     } else if (failure instanceof MessageNotIntegrityProtectedException) {
       why = "has no integrity check, so it may have been altered. Ask its sender to turn on MDC.";
     } else if (failure instanceof UnacceptableAlgorithmException) {
       why = "uses a cipher that is no longer safe. Ask its sender to use AES.";
     } else {
-      why = "is damaged, cut off or altered. Ask for it again.";
+      why = DAMAGED;
     }
     return new DeltaloadException(DeltaloadException.Kind.BAD_DATA, name + ": " + why, failure);
+  }
+
+  /** The library takes what it cannot parse for plain text. This is packet type 1 of RFC 9580. */
+  private static boolean startsWithRecipient(byte[] head) {
+    return head.length > 0 && (head[0] == (byte) 0xC1 || (head[0] & 0xFC) == 0x84);
+  }
+
+  /** The library also says that it lacks the key if the start of a message is damaged. */
+  private boolean isForOthers(byte[] head) {
+    try {
+      return new MessageInspector(api)
+              .determineEncryptionInfoForMessage(new ByteArrayInputStream(head))
+              .getKeyIdentifiers()
+              .stream()
+              .allMatch(
+                  id -> id.isWildcard() || keys.stream().allMatch(key -> key.getKey(id) == null));
+    } catch (IOException | PGPException | RuntimeException e) {
+      return false;
+    }
   }
 }

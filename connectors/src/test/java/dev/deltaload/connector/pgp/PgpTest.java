@@ -66,6 +66,17 @@ class PgpTest {
   }
 
   @Test
+  void aMessageThatIsCutInItsHeadIsNotTakenForAnotherKeys() throws IOException {
+    byte[] whole = message(1);
+    for (int at = 3; at < 200; at += 4) {
+      InputStream cut = new ByteArrayInputStream(whole, 0, at);
+      assertThatThrownBy(() -> decrypt(cut, OutputStream.nullOutputStream()))
+          .as("cut at " + at)
+          .hasMessageContaining("a.pgp: is damaged, cut off or altered");
+    }
+  }
+
+  @Test
   void aBrokenSourceIsNotTakenForADamagedOrAWholeMessage() throws IOException {
     byte[] whole = message(LONG);
     for (int at : new int[] {0, whole.length / 2, whole.length}) {
