@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param format how it was read, and will be again whatever the configuration says by then
  * @param watermark the highest value of the extract that it holds
  * @param kinds the types of an extract's columns
+ * @param overrides of a staged extract that has a watermark
  */
 public record StoredSnapshot(
     String file,
@@ -20,9 +21,10 @@ public record StoredSnapshot(
     ReadOptions format,
     long checksum,
     @Nullable String watermark,
-    Map<String, ValueType.Kind> kinds) {
+    Map<String, ValueType.Kind> kinds,
+    @Nullable Overrides overrides) {
 
   public StoredSnapshot(String file, String name, ReadOptions format, long checksum) {
-    this(file, name, format, checksum, null, Map.of());
+    this(file, name, format, checksum, null, Map.of(), null);
   }
 }

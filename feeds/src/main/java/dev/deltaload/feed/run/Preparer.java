@@ -134,6 +134,12 @@ final class Preparer {
     String file = made.path().getFileName().toString();
     work.sync(file);
     return new StoredSnapshot(
-        file, from.name(), made.options(), work.folder.checksum(file), from.watermark(), kinds);
+        file,
+        from.name(),
+        made.options(),
+        work.folder.checksum(file),
+        from.watermark(),
+        kinds,
+        null);
   }
 }

@@ -12,6 +12,7 @@ import dev.deltaload.feed.config.InboxConfig;
 import dev.deltaload.feed.disk.Checksums;
 import dev.deltaload.feed.ledger.Baseline;
 import dev.deltaload.feed.ledger.Origin;
+import dev.deltaload.feed.ledger.Overrides;
 import dev.deltaload.feed.ledger.Run;
 import dev.deltaload.feed.ledger.StoredSnapshot;
 import dev.deltaload.feed.pick.Names;
@@ -31,6 +32,7 @@ import java.nio.channels.ReadableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedOutputStream;
@@ -82,8 +84,11 @@ final class Stager {
     Path file = work.folder.file(RunFolder.SNAPSHOT);
     Optional<Baseline> baseline = work.baseline();
     boolean full = request.full() || (baseline.isPresent() && OldSide.fullBecause(work) != null);
-    String watermark =
-        baseline.map(last -> last.latest().staged()).map(StoredSnapshot::watermark).orElse(null);
+    Map<String, String> watermarks =
+        Overrides.watermarks(
+            full ? null : baseline.map(last -> last.latest().staged()).orElse(null));
+    String params =
+        Overrides.digest(request.params(), requireNonNull(feed.source().extract()).params());
     Extractor.Extract extract =
         Extractor.find()
             .extract(
@@ -91,7 +96,7 @@ final class Stager {
                     session.setting.config(),
                     feed,
                     request.params(),
-                    full ? null : watermark,
+                    watermarks.remove(params),
                     full,
                     session.setting.clock(),
                     file));
@@ -101,7 +106,8 @@ final class Stager {
         extract.format(),
         work.folder.checksum(RunFolder.SNAPSHOT),
         extract.watermark(),
-        extract.kinds());
+        extract.kinds(),
+        feed.source().hasWatermark() ? new Overrides(params, watermarks) : null);
   }
 
   /** Takes the newest snapshot again: our copy or, if that is damaged, the sender's file. */

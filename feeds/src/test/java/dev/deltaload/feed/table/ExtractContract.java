@@ -41,6 +41,28 @@ interface ExtractContract extends Contract {
   }
 
   @Test
+  default void keepsAWatermarkForEachSetOfParameters() {
+    dw().execute(
+            "CREATE TABLE orders (id INTEGER, note VARCHAR(9))",
+            "INSERT INTO orders VALUES (1, 'b'), (3, 'a')");
+    TestFeed feed =
+        extract(
+            "query: 'SELECT * FROM orders WHERE note = :note', params: {note: a}, watermark: id",
+            "");
+    feed.run().added(1);
+    dw().execute("INSERT INTO orders VALUES (4, 'a'), (9, 'b')");
+
+    feed.run(Map.of("note", "b"));
+    // Each of these lies below the watermark of its own set.
+    dw().execute("INSERT INTO orders VALUES (2, 'a'), (8, 'b')");
+    feed.run(Map.of("note", "a"));
+    feed.run(Map.of("note", "b"));
+    feed.run();
+
+    assertRows("SELECT id FROM copied").containsExactly("1", "3", "4", "9");
+  }
+
+  @Test
   default void losesNoRowAtTheEdgeOfAWindow() {
     TestFeed feed = orders("");
     order(1, "2025-06-01 09:00:00");
