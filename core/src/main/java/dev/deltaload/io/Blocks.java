@@ -5,10 +5,13 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import org.apache.commons.io.function.IOConsumer;
 
-/** Goes through a file block by block. A large one is mapped, at up to three times the speed. */
+/**
+ * Goes through a file block by block. A large one is mapped, at up to three times the speed, so the
+ * caller must expect a {@link Mappings#fault}.
+ */
 public final class Blocks implements AutoCloseable {
   /** Larger blocks leave the processor's cache, and smaller ones cost more to write. */
-  public static final int SIZE = 256 << 10;
+  private static final int SIZE = 256 << 10;
 
   private final Mappings mappings = new Mappings();
   private final Content content;
@@ -29,20 +32,16 @@ public final class Blocks implements AutoCloseable {
 
     /** Passes on each block between two positions. It is valid for the call. */
     public void read(long from, long to, IOConsumer<ByteBuffer> blocks) throws IOException {
-      try {
-        while (from < to) {
-          int index = window.seek(from);
-          if (index == window.limit()) {
-            window.readSteadily();
-            window.advance(index);
-            index = 0;
-          }
-          int count = (int) Math.min(window.limit() - index, to - from);
-          blocks.accept(ByteBuffer.wrap(window.bytes(), index, count).slice());
-          from += count;
+      while (from < to) {
+        int index = window.seek(from);
+        if (index == window.limit()) {
+          window.readSteadily();
+          window.advance(index);
+          index = 0;
         }
-      } catch (InternalError e) {
-        throw Mappings.fault(e);
+        int count = (int) Math.min(window.limit() - index, to - from);
+        blocks.accept(ByteBuffer.wrap(window.bytes(), index, count).slice());
+        from += count;
       }
     }
   }

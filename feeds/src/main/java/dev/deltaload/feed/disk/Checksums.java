@@ -25,6 +25,7 @@ public final class Checksums {
   private static final int THREADS = 2;
 
   private static final int STRIPE = Mappings.SIZE;
+  private static final int BUFFER = 128 << 10;
 
   private Checksums() {}
 
@@ -63,7 +64,7 @@ public final class Checksums {
       return drainInStripes(name, file, to);
     }
     Stripe all = new Stripe(to, 0);
-    for (ByteBuffer block = ByteBuffer.allocate(Blocks.SIZE / 2); from.read(block.clear()) >= 0; ) {
+    for (ByteBuffer block = ByteBuffer.allocate(BUFFER); from.read(block.clear()) >= 0; ) {
       all.accept(block.flip());
     }
     return all.checksum.getValue();
@@ -89,6 +90,8 @@ public final class Checksums {
       return Crc.join(checksums, STRIPE, size);
     } catch (UncheckedIOException e) {
       throw requireNonNull(e.getCause());
+    } catch (InternalError e) {
+      throw Mappings.fault(e);
     }
   }
 
