@@ -39,7 +39,11 @@ final class Matcher {
 
   void match(int partition) {
     boolean sifts = Sieve.suits(job, fingerprints, partition);
-    long keys = sifts ? 2 * fingerprints.singles(partition) : fingerprints.keys(partition);
+    long keys = fingerprints.keys(partition);
+    if (sifts) {
+      // About one twin passes for each single.
+      keys = Math.min(keys, 2 * fingerprints.singles(partition));
+    }
     long wanted = keys / Math.min(PART_KEYS, job.tuning().tableSize());
     int count = (int) Long.highestOneBit(Math.min(wanted, MAX_PARTS) | 1);
     int shift = Long.bitCount(job.addressMask());

@@ -17,10 +17,10 @@ final class Sieve {
 
   /** Whether sifting a partition is safe, and pays. */
   static boolean suits(Job job, Fingerprints all, int partition) {
-    long singles = all.singles(partition);
     return (job.old().hasUniqueKeys() || job.rules().key().isEmpty())
         && !job.old().hasUnsettled()
-        && singles < Math.min(MAX_SINGLES, all.twins().size(partition));
+        && all.twins().size(partition) > 0
+        && all.singles(partition) < MAX_SINGLES;
   }
 
   /** As {@link Fingerprints#split}, but leaves those twins out. Returns how many they are. */

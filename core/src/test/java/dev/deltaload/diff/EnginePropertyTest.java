@@ -64,7 +64,7 @@ class EnginePropertyTest {
     NaiveDiff oldAlone =
         new NaiveDiff(exports.key, compared, policy)
             .compare(exports.old.lines(), List.of(), line -> false);
-    if (oldAlone.duplicates == 0 && seed % 2 == 0) {
+    if (oldAlone.duplicates == 0 && seed % 4 != 0) {
       diff.oldKeysUnique();
     }
     diff.retune = unused -> cramped(random);
