@@ -20,6 +20,7 @@ import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -64,7 +65,8 @@ class EnginePropertyTest {
     NaiveDiff oldAlone =
         new NaiveDiff(exports.key, compared, policy)
             .compare(exports.old.lines(), List.of(), line -> false);
-    if (oldAlone.duplicates == 0 && seed % 4 != 0) {
+    boolean misleads = oldAlone.duplicates > 0 && !expected.conflict && seed % 4 == 0;
+    if (misleads || (oldAlone.duplicates == 0 && seed % 4 != 0)) {
       diff.oldKeysUnique();
     }
     diff.retune = unused -> cramped(random);
@@ -80,10 +82,30 @@ class EnginePropertyTest {
     assertThat(delta.toString(UTF_8)).isEqualTo(exports.now.header() + text(expected.delta));
     assertThat(Files.readString(folder.resolve("deleted.csv")))
         .isEqualTo(exports.old.header() + text(expected.deleted));
+    if (misleads) {
+      return; // That may cost the count of repeats, but never the delta.
+    }
     assertThat(List.of(summary.added(), summary.changed(), summary.unchanged()))
         .containsExactly(expected.added, expected.changed, expected.unchanged);
     assertThat(summary.duplicates()).isEqualTo(expected.duplicates);
     assertThat(summary.changedByColumn()).isEqualTo(expected.changedByColumn);
+  }
+
+  @Test
+  void aRepeatThatOnlyTheOldSideHasIsNoDeleteEvenIfItWasRuledOut() throws IOException {
+    String text =
+        IntStream.range(0, 60_000)
+            .mapToObj(id -> id + ",same\n")
+            .collect(joining("", "id,v\n", ""));
+
+    Summary summary =
+        Diff.of(save("old.csv", text + "30000,same\n"), save("new.csv", text))
+            .key("id")
+            .oldKeysUnique()
+            .run();
+
+    assertThat(summary.deleted()).isZero();
+    assertThat(summary.duplicates()).isEqualTo(1);
   }
 
   /** Tiny blocks, ranges, pages and tables, often no memory, and often a key hash of few bits. */
