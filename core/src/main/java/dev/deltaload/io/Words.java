@@ -36,6 +36,11 @@ public final class Words {
     return ~(((difference & LOW_BITS) + LOW_BITS) | difference) & TOP_BITS;
   }
 
+  /** The mask of the bytes below an ASCII character. */
+  public static long below(long word, int character) {
+    return ~(((word & LOW_BITS) + (0x80 - character) * ONES) | word) & TOP_BITS;
+  }
+
   /**
    * How many of a few bytes two arrays have alike before the first that differs. Both go on for a
    * word after them. For so few, {@code Arrays.mismatch} takes twice as long.

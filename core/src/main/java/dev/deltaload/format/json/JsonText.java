@@ -94,9 +94,9 @@ public final class JsonText {
 
   /** The mask of quotes, backslashes, control characters, and the bytes that UTF-8 leaves to us. */
   private static long specials(long word) {
-    return Words.equal(word, '"' * Words.ONES)
+    // Turns the quote into a space, and leaves control characters below that.
+    return Words.below(word ^ (('"' ^ ' ') * Words.ONES), '!')
         | Words.equal(word, '\\' * Words.ONES)
-        | Words.equal(word & (0xE0 * Words.ONES), 0)
         | Words.equal(word | Words.ONES, -1);
   }
 }
