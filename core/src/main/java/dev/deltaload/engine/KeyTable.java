@@ -23,10 +23,7 @@ final class KeyTable {
   /** Several records of one side have it: a repeated key, or keys that collide. */
   static final byte CROWDED = 4;
 
-  private static final int MARK_BITS = 12;
-
-  /** A bit for the start of each crowded key hash, which rules most others out quickly. */
-  private final long[] crowdedMarks = new long[1 << (MARK_BITS - 6)];
+  private final KeyMarks crowded = new KeyMarks(12);
 
   private final long addressMask;
   private final int limit;
@@ -64,7 +61,7 @@ final class KeyTable {
     slotMask = slotCount - 1;
     slotShift = Long.numberOfLeadingZeros(slotMask);
     size = 0;
-    Arrays.fill(crowdedMarks, 0);
+    crowded.clear();
   }
 
   /**
@@ -104,7 +101,7 @@ final class KeyTable {
         words[2 * entry + 1] = word & addressMask;
       } else {
         states[entry] = CROWDED;
-        crowdedMarks[mark(word) >>> 6] |= 1L << mark(word);
+        crowded.add(word);
       }
     }
     this.size = size;
@@ -115,16 +112,11 @@ final class KeyTable {
   int nextCrowded(long[] fingerprints, int from, int to) {
     for (int i = from; i < to; i += 2) {
       long word = fingerprints[i];
-      if ((crowdedMarks[mark(word) >>> 6] & (1L << mark(word))) != 0
-          && states[find(word)] == CROWDED) {
+      if (crowded.mayHave(word) && states[find(word)] == CROWDED) {
         return i;
       }
     }
     return to;
-  }
-
-  private static int mark(long word) {
-    return (int) (word >>> (64 - MARK_BITS));
   }
 
   /** The entry of a fingerprint, or 0. */

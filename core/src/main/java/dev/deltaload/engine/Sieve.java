@@ -1,7 +1,5 @@
 package dev.deltaload.engine;
 
-import java.util.Arrays;
-
 /**
  * Sorts out the twins that need no matching, for one thread. Where no twin can repeat another,
  * those whose key no single record has are unchanged, and that is nearly all of them.
@@ -12,8 +10,7 @@ final class Sieve {
   /** With more singles than this, too many twins would pass by chance. */
   private static final int MAX_SINGLES = 1 << (BITS - 1);
 
-  /** A bit for the start of each single's key hash. */
-  private final long[] marks = new long[1 << (BITS - 6)];
+  private final KeyMarks marks = new KeyMarks(BITS);
 
   /** Whether sifting a partition is safe, and pays. */
   static boolean suits(Job job, Fingerprints all, int partition) {
@@ -25,7 +22,7 @@ final class Sieve {
 
   /** As {@link Fingerprints#split}, but leaves those twins out. Returns how many they are. */
   long split(Fingerprints all, int partition, int shift, Fingerprints parts) {
-    Arrays.fill(marks, 0);
+    marks.clear();
     mark(all.old(), partition);
     mark(all.now(), partition);
     all.old().split(partition, shift, parts.old());
@@ -44,8 +41,7 @@ final class Sieve {
     for (Buckets.Reader page : singles.readers()) {
       for (page.open(partition); page.nextPage(); ) {
         for (int i = page.from; i < page.to; i += 2) {
-          int mark = (int) (page.words[i] >>> (64 - BITS));
-          marks[mark >>> 6] |= 1L << mark;
+          marks.add(page.words[i]);
         }
       }
     }
@@ -53,14 +49,12 @@ final class Sieve {
 
   private int sift(Buckets.Reader page, int shift, Buckets.Writer out) {
     long[] words = page.words;
-    long[] marks = this.marks;
     int dropped = 0;
     for (int i = page.from, to = page.to; i < to; i += 2) {
-      int mark = (int) (words[i] >>> (64 - BITS));
-      if ((marks[mark >>> 6] & (1L << mark)) == 0) {
-        dropped++;
-      } else {
+      if (marks.mayHave(words[i])) {
         out.addAll(words, i, i + 2, shift);
+      } else {
+        dropped++;
       }
     }
     return dropped;
