@@ -3,7 +3,6 @@ package dev.deltaload.feed.mapping;
 import dev.deltaload.DeltaloadException;
 import dev.deltaload.feed.config.FeedConfig;
 import dev.deltaload.feed.config.InboxConfig;
-import dev.deltaload.feed.config.MappingConfig;
 
 /** The mapping settings that contradict each other, or the rest of the feed. */
 final class PlanRules {
@@ -13,7 +12,7 @@ final class PlanRules {
     FeedConfig feed = plan.feed;
     boolean sums = !plan.config.sum().isEmpty();
     refuse(
-        feed.mode() == FeedConfig.Mode.OPAQUE && !plan.config.equals(MappingConfig.NONE),
+        feed.mode() == FeedConfig.Mode.OPAQUE && !plan.config.isEmpty(),
         "opaque files are not read, so they cannot be mapped. Remove format: opaque, or the mapping.");
     refuse(
         sums && feed.key().isEmpty(),

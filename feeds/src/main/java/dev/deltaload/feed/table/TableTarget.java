@@ -39,8 +39,7 @@ public final class TableTarget implements Target {
   }
 
   public TableTarget(TargetContext context) {
-    Plan plan = new Plan(context);
-    this.plan = plan;
+    this.plan = new Plan(context);
   }
 
   @Override
