@@ -3,6 +3,7 @@ package dev.deltaload.feed;
 import static dev.deltaload.feed.Site.brief;
 import static dev.deltaload.feed.Site.only;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.deltaload.feed.ledger.Run;
 import dev.deltaload.feed.ledger.Status;
@@ -82,6 +83,27 @@ class PickingTest extends SiteTest {
     assertThat(site.run().exitCode()).isZero();
     assertThat(site.query("SELECT period, id, v FROM t ORDER BY 1")).isEqualTo("Q_1,2,a|Q_2,1,b");
     assertThat(site.list("out")).containsExactly("other_k_20260101.csv");
+  }
+
+  @Test
+  void aSeriesMayHaveATableOfItsOwnWhichNoOtherGets() throws Exception {
+    String source = "source: {folder: in, match: '{series}_{yyyyMMdd}.csv'}";
+    String target = "target: {table: '{series}'}";
+    site.feed(source, KEY, target, "series: {b: {key: [code], target: {table: own}}}");
+    site.put("in/a_20260101.csv", "id,v|1,a");
+    site.put("in/b_20260101.csv", "code,v|x,b");
+
+    assertThat(site.run().exitCode()).isZero();
+    assertThat(site.query("SELECT * FROM a")).isEqualTo("1,a");
+    site.put("in/OWN_20260101.csv", "id,v|1,c");
+    assertThat(site.run().exitCode()).isEqualTo(2);
+    assertThat(site.query("SELECT * FROM own")).isEqualTo("x,b");
+
+    for (String other : List.of("c: {target: {table: OWN}}", "own: {key: [id]}")) {
+      String series = "series: {b: {target: {table: own}}, " + other + "}";
+      assertThatThrownBy(() -> site.feed(source, KEY, target, series).feeds())
+          .hasMessageContaining("several series would share the table");
+    }
   }
 
   @Test

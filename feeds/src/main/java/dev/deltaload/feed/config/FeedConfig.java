@@ -75,6 +75,7 @@ public record FeedConfig(
   public FeedConfig forSeries(String name) {
     if (!name.isEmpty() && !series.containsKey(name)) {
       FeedRules.checkUnlistedSeries(this);
+      FeedRules.checkSharing(this, name);
     }
     return series.getOrDefault(name, this);
   }

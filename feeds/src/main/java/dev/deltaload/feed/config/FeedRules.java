@@ -2,9 +2,7 @@ package dev.deltaload.feed.config;
 
 import dev.deltaload.Columns;
 import dev.deltaload.DeltaloadException;
-import java.util.HashSet;
 import java.util.Objects;
-import java.util.Set;
 
 /** The settings of a feed that depend on each other. */
 final class FeedRules {
@@ -17,8 +15,17 @@ final class FeedRules {
         checkUnlistedSeries(feed);
       }
     }
-    feed.series().values().forEach(FeedRules::check);
-    checkSharing(feed);
+    feed.series()
+        .forEach(
+            (name, series) -> {
+              checkKey(series);
+              checkSettings(series);
+              checkSharing(feed, name);
+            });
+    checkSettings(feed);
+  }
+
+  private static void checkSettings(FeedConfig feed) {
     InboxConfig inbox = feed.source().inbox();
     if (inbox != null) {
       checkInbox(feed, inbox);
@@ -67,15 +74,21 @@ final class FeedRules {
             + " Give it a folder of its own.");
   }
 
-  private static void checkSharing(FeedConfig feed) {
-    Set<String> tables = new HashSet<>();
-    for (FeedConfig series : feed.series().values()) {
-      TargetConfig target = series.target();
-      if (target.fitsOneSeriesOnly()
-          && !tables.add(target.connection() + " " + Columns.fold(target.place("")))) {
-        throw sharedTable(target);
-      }
-    }
+  /** Refuses a series whose table another series has for itself. */
+  static void checkSharing(FeedConfig feed, String name) {
+    TargetConfig own = feed.series().getOrDefault(name, feed).target();
+    feed.series()
+        .forEach(
+            (other, series) -> {
+              TargetConfig target = series.target();
+              if (!other.equals(name)
+                  && own.table() != null
+                  && target.fitsOneSeriesOnly()
+                  && Objects.equals(own.connection(), target.connection())
+                  && Columns.fold(own.place(name)).equals(Columns.fold(target.place("")))) {
+                throw sharedTable(target);
+              }
+            });
   }
 
   private static DeltaloadException sharedTable(TargetConfig target) {
