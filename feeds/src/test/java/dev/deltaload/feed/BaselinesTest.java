@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.deltaload.feed.ledger.Run;
 import dev.deltaload.feed.ledger.Status;
+import dev.deltaload.feed.run.RunListener;
 import dev.deltaload.feed.run.RunRequest;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -119,6 +120,29 @@ class BaselinesTest extends SiteTest {
     String repeating = many.replace("|20000,", "|10000,unchanged|20000,");
     assertThat(site.load("c.csv", repeating).counts().duplicates()).isEqualTo(1);
     assertThat(site.load("d.csv", repeating).counts().duplicates()).isEqualTo(2);
+  }
+
+  @Test
+  void tellsHowFarALongDeliveryHasGot() throws Exception {
+    site.feed(INBOX, KEY, TABLE).load("a.csv", "id,v|0,a");
+    site.put(
+        "in/b.csv",
+        IntStream.range(1, 8192).mapToObj(id -> id + ",b").collect(joining("|", "id,v|", "")));
+    List<Double> delivered = new ArrayList<>();
+    RunListener listener =
+        new RunListener() {
+          @Override
+          public void progress(Run run, String step, double fraction) {
+            if (step.equals("deliver")) {
+              delivered.add(fraction);
+            }
+          }
+        };
+
+    site.feeds().withListener(listener).run();
+
+    // A merge table goes through the delta for its updates, and again for its inserts.
+    assertThat(delivered).containsExactly(0.0, 0.5, 1.0, 0.5, 1.0);
   }
 
   @Test

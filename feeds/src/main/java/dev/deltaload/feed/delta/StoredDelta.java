@@ -18,16 +18,26 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.DoubleConsumer;
 import java.util.function.Predicate;
 
 /** The delta in the folder of a run. */
 public final class StoredDelta implements Delta {
+  private static final int REPORT_EVERY = 1 << 12;
+
   private final RunFolder folder;
   private final Comparison comparison;
   private final DeltaFiles files;
   private final Columns columns;
+  private final DoubleConsumer progress;
 
   public StoredDelta(RunFolder folder, Comparison comparison) {
+    this(folder, comparison, fraction -> {});
+  }
+
+  /** One that tells how far a target has read, from 0 to 1, in each of its passes. */
+  public StoredDelta(RunFolder folder, Comparison comparison, DoubleConsumer progress) {
+    this.progress = progress;
     this.folder = folder;
     this.comparison = comparison;
     this.files = comparison.delta();
@@ -115,17 +125,21 @@ public final class StoredDelta implements Delta {
 
   @Override
   public void forEachDeleted(Consumer<Entry> action) {
-    Journal.read(folder.file(RunFolder.DELETES), all(action));
+    Journal.read(folder.file(RunFolder.DELETES), all(action, 0));
   }
 
   @Override
   public void forEachAddedOrChanged(Consumer<Entry> action) {
-    readAddedAndChanged(all(action));
+    readAddedAndChanged(all(action, deleted()));
   }
 
-  private static Predicate<Recorded> all(Consumer<Entry> action) {
+  private Predicate<Recorded> all(Consumer<Entry> action, long before) {
+    long[] read = {before};
     return change -> {
       action.accept(change.entry());
+      if (++read[0] % REPORT_EVERY == 0) {
+        progress.accept((double) read[0] / Math.max(read[0], comparison.counts().changes()));
+      }
       return true;
     };
   }

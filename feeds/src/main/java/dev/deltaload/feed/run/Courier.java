@@ -43,7 +43,7 @@ final class Courier implements Delivery {
   Courier(Work work) {
     this.work = work;
     this.run = work.run();
-    this.delta = new StoredDelta(work.folder, run.compared());
+    this.delta = new StoredDelta(work.folder, run.compared(), work.progress("deliver"));
     this.rejects =
         new RejectFile(
             work.folder.file(RunFolder.REJECTS),
